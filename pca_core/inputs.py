@@ -1,0 +1,202 @@
+"""The two things that can be analysed: a table of observations, or a known covariance or correlation matrix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from pca_core.errors import InputError, Notice
+
+Floats: TypeAlias = NDArray[np.float64]
+Positions: TypeAlias = NDArray[np.intp]
+Basis: TypeAlias = Literal["covariance", "correlation"]
+BASES: tuple[Basis, Basis] = ("covariance", "correlation")
+
+MAX_BYTES = 500_000_000
+MAX_CELLS = 100_000_000
+MAX_VARIABLES = 50_000
+MAX_SHORT_SIDE = 5_000
+
+
+def check_size(rows: int, variables: int) -> None:
+    """Refuse a table past the stated limits."""
+    if variables > MAX_VARIABLES:
+        raise InputError(
+            "The table has {count:,} variables; the limit is {limit:,}. Keep fewer columns.",
+            count=variables,
+            limit=MAX_VARIABLES,
+        )
+    if rows * variables > MAX_CELLS:
+        raise InputError(
+            "The table has {count:,} cells; the limit is {limit:,}. Keep fewer rows or columns.",
+            count=rows * variables,
+            limit=MAX_CELLS,
+        )
+    if min(rows, variables) > MAX_SHORT_SIDE:
+        raise InputError(
+            "The table has {rows:,} rows and {variables:,} variables; one of the two must be {limit:,} or fewer.",
+            rows=rows,
+            variables=variables,
+            limit=MAX_SHORT_SIDE,
+        )
+
+
+def distinct_names(names: Iterable[object]) -> list[str]:
+    """Column names as text: a blank one becomes X1, X2, ... by position, and a repeat gains (2), (3), ..."""
+    wanted = [str(name).strip() or f"X{place}" for place, name in enumerate(names, 1)]
+    taken, repeats, distinct = set(wanted), dict.fromkeys(wanted, 0), []
+    for name in wanted:
+        repeats[name] += 1
+        if repeats[name] > 1:
+            while f"{name} ({repeats[name]})" in taken:
+                repeats[name] += 1
+            name = f"{name} ({repeats[name]})"
+        distinct.append(name)
+    return distinct
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read: the value that each option of `read_table` took, whether given or detected."""
+
+    format: str
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+    rows: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """A table with a row for each observation, and the role that each column has unless the user says otherwise.
+
+    `table` holds every column under a distinct name: numbers as floats (NaN where missing), the rest as text.
+    Its index names the rows where there is no `label`.
+    """
+
+    table: pd.DataFrame
+    variables: tuple[str, ...]
+    label: str | None = None
+    group: str | None = None
+    notices: tuple[Notice, ...] = ()
+    reading: Reading | None = None
+
+    @cached_property
+    def numeric(self) -> tuple[str, ...]:
+        """Every column that could be a variable, IDs and years included."""
+        return _numeric_columns(self.table)
+
+    def require(self, names: Iterable[str]) -> None:
+        require_names(names, self.table.columns)
+
+
+class Matrix:
+    """A known covariance or correlation matrix, whole or as a triangle with NaN in the other half.
+
+    `n` is the number of rows behind it, which tests of significance need. A matrix with 1 all along its diagonal is
+    a correlation matrix, and has a covariance analysis only when the standard `deviations` are given.
+    """
+
+    def __init__(
+        self,
+        values: pd.DataFrame | ArrayLike,
+        n: int | None = None,
+        *,
+        deviations: ArrayLike | None = None,
+        notices: tuple[Notice, ...] = (),
+        reading: Reading | None = None,
+    ) -> None:
+        if n is not None and n < 2:
+            raise InputError("The sample size is {n}; it must be at least 2, or left out.", n=n)
+        self.values = _symmetric(_as_frame(values))
+        self.variables: tuple[str, ...] = tuple(self.values.columns.tolist())
+        self.n, self.notices, self.reading = n, notices, reading
+        diagonal = np.diag(self.values)
+        self.is_correlation = bool(np.allclose(diagonal, 1, rtol=0, atol=1e-9))
+        self.deviations: Floats | None = None if self.is_correlation else np.sqrt(diagonal)
+        if deviations is not None:
+            self.deviations = self._checked(deviations)
+
+    def _checked(self, deviations: ArrayLike) -> Floats:
+        if not self.is_correlation:
+            raise InputError("A covariance matrix holds its own standard deviations. Leave them out.")
+        given = np.asarray(deviations, dtype=float)
+        if given.shape != (len(self.variables),) or not (np.isfinite(given) & (given > 0)).all():
+            raise InputError(
+                "Give {count} positive standard deviations, one for each variable.", count=len(self.variables)
+            )
+        return given
+
+
+Data: TypeAlias = Observations | Matrix | pd.DataFrame | ArrayLike
+
+
+def as_input(data: Data) -> Observations | Matrix:
+    """A DataFrame or array is a table of observations whose number columns are all variables."""
+    if isinstance(data, Observations | Matrix):
+        return data
+    table = _as_frame(data)
+    return Observations(table, _numeric_columns(table))
+
+
+def require_names(names: Iterable[str], columns: pd.Index) -> None:
+    known = columns.tolist()
+    if unknown := sorted(set(names).difference(known), key=str):
+        raise InputError("There is no column called {names}. The columns are {known}.", names=unknown, known=known)
+
+
+def _numeric_columns(table: pd.DataFrame) -> tuple[str, ...]:
+    return tuple(name for name, dtype in zip(table.columns.tolist(), table.dtypes, strict=True) if dtype.kind in "fiu")
+
+
+def _as_frame(values: Any) -> pd.DataFrame:
+    if not isinstance(values, pd.DataFrame):
+        try:
+            array = np.asarray(values, dtype=float)
+        except (TypeError, ValueError) as error:
+            raise InputError("The data must be a table of numbers with rows of equal length.") from error
+        if array.ndim != 2:
+            raise InputError("The data must have rows and columns, but its shape is {shape}.", shape=str(array.shape))
+        return pd.DataFrame(array, columns=[f"X{place + 1}" for place in range(array.shape[1])], copy=False)
+    return values.infer_objects().set_axis(distinct_names(values.columns.tolist()), axis=1)
+
+
+def _symmetric(frame: pd.DataFrame) -> pd.DataFrame:
+    names = frame.columns.tolist()
+    if len(frame) != len(names) or len(_numeric_columns(frame)) != len(names):
+        raise InputError(
+            "A matrix must be a square of numbers, but this one has {rows} rows and {columns} number columns.",
+            rows=len(frame),
+            columns=len(_numeric_columns(frame)),
+        )
+    check_size(*frame.shape)
+    given = frame.to_numpy(dtype=float, na_value=np.nan)
+    cells = np.where(np.isnan(given), given.T, given)
+    if not np.isfinite(cells).all():
+        i, j = np.argwhere(~np.isfinite(cells))[0]
+        raise InputError("The matrix has no number for {a} and {b}. Fill in that cell.", a=names[i], b=names[j])
+    if (variances := np.diag(cells)).min(initial=1) <= 0:
+        raise InputError(
+            "The diagonal gives {name} a variance of {value:g}. A variance must be positive: correct or remove it.",
+            name=names[variances.argmin()],
+            value=variances.min(),
+        )
+    gaps = np.abs(cells - cells.T) / np.outer(np.sqrt(variances), np.sqrt(variances))
+    if gaps.max(initial=0) > 1e-9:
+        i, j = np.argwhere(gaps == gaps.max())[0]
+        raise InputError(
+            "The matrix is not symmetric: {a} with {b} is {upper:.10g}, but {b} with {a} is {lower:.10g}. "
+            "Correct one of them.",
+            a=names[i],
+            b=names[j],
+            upper=cells[i, j],
+            lower=cells[j, i],
+        )
+    return pd.DataFrame((cells + cells.T) / 2, index=names, columns=names)

@@ -1,0 +1,1 @@
+"""The dashboard, its reports and its command line."""
