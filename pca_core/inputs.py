@@ -93,6 +93,16 @@ class Observations:
         """Every column that could be a variable, IDs and years included."""
         return _numeric_columns(self.table)
 
+    @cached_property
+    def labels(self) -> pd.Index:
+        """What each row is called: its label, or else its entry in the index."""
+        if self.label is None:
+            return self.table.index
+        column = as_text(self.table[self.label])
+        if column.hasnans:
+            column = column.fillna(self.table.index.to_series().astype(str))
+        return pd.Index(column, name=self.label)
+
     def require(self, names: Iterable[str]) -> None:
         require_names(names, self.table.columns)
 
@@ -144,6 +154,13 @@ def as_input(data: Data) -> Observations | Matrix:
         return data
     table = _as_frame(data)
     return Observations(table, _numeric_columns(table))
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """A column as labels or group names: 2020.0 becomes "2020", and a missing cell stays missing."""
+    if column.dtype.kind == "f" and (column.fillna(0) % 1 == 0).all() and column.abs().max() < 2**63:
+        column = column.astype("Int64")
+    return column.astype("str")
 
 
 def require_names(names: Iterable[str], columns: pd.Index) -> None:

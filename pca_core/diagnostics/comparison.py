@@ -1,0 +1,65 @@
+"""The covariance and the correlation analysis of the same data, and how their components correspond."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pca_core.decomposition import Decomposition, PCAResult, as_names
+from pca_core.imputation import Missing
+from pca_core.inputs import Data
+from pca_core.preparation import Preparation
+
+GOOD_PARTNER = 0.7  # about half of the variance in common
+UNIT_IN_NAME = re.compile(r"[(（\[]\s*([^()（）\[\]]*[^\d\s()（）\[\]][^()（）\[\]]*?)\s*[)）\]]$")
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    covariance: PCAResult
+    correlation: PCAResult
+
+    @cached_property
+    def score_correlations(self) -> pd.DataFrame:
+        """Covariance components in rows, correlation components in columns. It needs no raw data."""
+        values = self.covariance.solution.mixing.T @ self.correlation.solution.mixing
+        return pd.DataFrame(np.clip(values, -1, 1), self.covariance.components, self.correlation.components)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Each covariance component's `partner`, by the largest total |r|, with `r` and whether it is `good`."""
+        from scipy.optimize import linear_sum_assignment  # slow to import, and `fit` does without it
+
+        values = self.score_correlations.to_numpy()
+        rows, columns = linear_sum_assignment(np.abs(values), maximize=True)
+        r = values[rows, columns]
+        pairs = {"partner": self.correlation.components[columns], "r": r, "good": np.abs(r) >= GOOD_PARTNER}
+        return pd.DataFrame(pairs, self.covariance.components)
+
+    @property
+    def variance_shares(self) -> pd.Series:
+        """Each variable's share of the total variance, which is its weight under covariance."""
+        variances = self.covariance.spreads**2
+        return pd.Series(variances / variances.sum(), self.covariance.variables, name="share")
+
+    @property
+    def units(self) -> list[str | None]:
+        """The unit in brackets at the end of each name, as in "height (cm)"."""
+        return [
+            found[1] if (found := UNIT_IN_NAME.search(name)) else None for name in self.covariance.variables.tolist()
+        ]
+
+    def aligned(self) -> "Comparison":
+        """For display: each covariance component points the same way as its partner."""
+        return replace(self, covariance=self.covariance.flipped(self.pairs.index[self.pairs["r"] < 0]))
+
+
+def compare(
+    data: Data, *, ddof: int = 1, variables: Sequence[str] | None = None, missing: Missing = "drop"
+) -> Comparison:
+    """Both analyses from one pass over the data. The options are those of `fit`."""
+    shared = Decomposition(data, Preparation(variables=as_names(variables), missing=missing), ddof)
+    return Comparison(shared.result("covariance"), shared.result("correlation"))

@@ -1,0 +1,104 @@
+"""The linear algebra behind both analyses, accurate whatever the units."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core.inputs import Floats
+from pca_core.moments import EPSILON
+
+TIE = 1e-9
+TRUSTED_SPAN = 1e-3
+
+
+class Solution(NamedTuple):
+    """r components of p variables. `mixing` (r x r) correlates the components of R, in rows, with these."""
+
+    eigenvalues: Floats
+    eigenvectors: Floats
+    loadings: Floats
+    mixing: Floats
+
+
+def falling_eigh(symmetric: Floats) -> tuple[Floats, Floats]:
+    values, vectors = np.linalg.eigh(symmetric)
+    return values[::-1], np.ascontiguousarray(vectors[:, ::-1])
+
+
+def solve_correlation(correlation: Floats) -> Solution:
+    """The rank is decided here, on R, where units play no part."""
+    values, vectors = _above_rounding(correlation)
+    return Solution(values, vectors, vectors * np.sqrt(values), np.eye(len(values)))
+
+
+def solve_wide_correlation(centred: Floats, squares: Floats) -> Solution:
+    """The same from the n x n Gram matrix, which has the non-zero eigenvalues of R."""
+    unit_columns = centred / np.sqrt(squares)
+    values, rows = _above_rounding(unit_columns @ unit_columns.T)
+    loadings = (rows.T @ unit_columns).T
+    return Solution(values, loadings / np.sqrt(values), loadings, np.eye(len(values)))
+
+
+def solve_covariance(correlation: Solution, deviations: Floats) -> Solution:
+    """With L the loadings of R, S = (DL)(DL)ᵀ: the SVD of DL solves S without squaring the spread of the units."""
+    vectors, singular, mixing = _graded_svd(correlation.loadings.T * deviations)
+    return Solution(singular**2, vectors.T, (mixing @ correlation.loadings.T).T, mixing.T)
+
+
+def _above_rounding(symmetric: Floats) -> tuple[Floats, Floats]:
+    values, vectors = falling_eigh(symmetric)
+    rank = int((values > values[0] * EPSILON * max(len(values), 64)).sum())
+    return values[:rank], vectors[:, :rank]
+
+
+def _graded_svd(rows: Floats) -> tuple[Floats, Floats, Floats]:
+    """Unit rows U, lengths Σ and an orthogonal W with W · rows = ΣU, each length to its own relative accuracy.
+
+    An eigensolver is accurate only relative to its largest eigenvalue. So each round keeps the components within
+    TRUSTED_SPAN of the largest, removes them from the rest, and solves the rest again at its own scale. That matches
+    LAPACK's careful drivers (gesvd, gejsv) at the speed of its careless one (gesdd).
+    """
+    vectors, lengths, mixing = np.empty(rows.shape), np.empty(len(rows)), np.eye(len(rows))
+    done = 0
+    while len(rows):
+        values, turn = falling_eigh(rows @ rows.T)
+        trusted = int((values >= values[0] * TRUSTED_SPAN).sum())
+        rows, new = turn.T @ rows, slice(done, done + trusted)
+        mixing[done:] = turn.T @ mixing[done:] if done else turn.T
+        lengths[new] = np.sqrt(np.einsum("ij,ij->i", rows[:trusted], rows[:trusted]))
+        np.divide(rows[:trusted], lengths[new, None], out=vectors[new])
+        rows, done = rows[trusted:], done + trusted
+        for _ in range(2):  # the first pass leaves its own rounding, which can still dwarf the smallest variables
+            rows -= (rows @ vectors[:done].T) @ vectors[:done]
+    return vectors, lengths, mixing
+
+
+def tied_runs(eigenvalues: Floats) -> list[slice]:
+    """Each run of two or more eigenvalues that are equal within rounding."""
+    edges = [0, *np.flatnonzero(-np.diff(eigenvalues) > TIE * eigenvalues[:-1]) + 1, len(eigenvalues)]
+    return [slice(start, stop) for start, stop in pairwise(edges) if stop - start > 1]
+
+
+def oriented(solution: Solution, names: list[str]) -> Solution:
+    """Settle what the mathematics leaves open, in a way that the order of rows and columns cannot change.
+
+    Tied components are turned towards the variables in the order of their names. Then each component's loadings sum
+    to a positive number; if the sum is zero the largest loading is positive, and among equals the first name decides.
+    """
+    values, *matrices = solution
+    vectors, loadings, _ = matrices
+    places = np.argsort(np.argsort(np.array(names, dtype=object)))
+    for run in tied_runs(values):
+        _, turn = np.linalg.eigh((vectors[:, run].T * np.sqrt(places + 1)) @ vectors[:, run])
+        for matrix in matrices:
+            matrix[:, run] = matrix[:, run] @ turn
+    deciders = loadings.sum(axis=0)
+    for balanced in np.flatnonzero(np.abs(deciders) < TIE):
+        sizes = np.abs(loadings[:, balanced])
+        largest = np.flatnonzero(sizes >= sizes.max() - TIE)
+        deciders[balanced] = loadings[largest[places[largest].argmin()], balanced]
+    for matrix in matrices:
+        matrix *= np.sign(deciders)
+    np.clip(loadings, -1, 1, out=loadings)
+    return Solution(np.minimum.accumulate(values), *matrices)
