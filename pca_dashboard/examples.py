@@ -1,0 +1,90 @@
+"""The catalogue of data/."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import pandas as pd
+
+from pca_core.errors import Caution, Message, Notice
+from pca_core.inputs import Matrix, Observations
+from pca_dashboard.home import HOME
+
+
+@dataclass(frozen=True)
+class Example:
+    title: Message
+    lesson: Message
+    label: str | None = None
+    group: str | None = None
+    is_matrix: bool = False
+    n: int | None = None
+    notices: tuple[Notice, ...] = ()
+
+
+EXAMPLES = {
+    "wine": Example(
+        Message("Wine"),
+        Message("178 Italian wines, 13 measurements in very different units. Try the covariance switch."),
+        group="Cultivar",
+    ),
+    "penguins": Example(
+        Message("Palmer penguins"),
+        Message("344 penguins of three species: size and shape, with groups and a few gaps."),
+        group="Species",
+    ),
+    "arrests": Example(
+        Message("US arrests"),
+        Message("Arrest rates of 50 states in 1973. Assault is the most common, and so rules the covariance analysis."),
+        label="State",
+    ),
+    "states": Example(
+        Message("US states, 1977"),
+        Message("Eight indicators of 50 states. Some are better when smaller, and Alaska is an outlier."),
+        label="State",
+        group="Region",
+    ),
+    "longley": Example(
+        Message("Longley's economy"),
+        Message("Sixteen years of US figures that rise together: the classic case for regression on components."),
+    ),
+    "three_variables": Example(
+        Message("Three variables (textbook)"),
+        Message("A covariance matrix to solve by hand. Its PC1 looks sufficient but holds nothing of X3."),
+        is_matrix=True,
+    ),
+    "film": Example(
+        Message("Colour film (textbook)"),
+        Message("Nine readings in one unit. Covariance neglects the quiet low-density ones; correlation does not."),
+        is_matrix=True,
+        n=108,
+    ),
+    "schoolboys": Example(
+        Message("Ten schoolboys (textbook)"),
+        Message("Height, chest and weight. Under covariance, PC1 is size and PC2 is shape."),
+    ),
+    "factories": Example(
+        Message("Fifteen factories (textbook, mended)"),
+        Message("The correlations of six indicators of performance, made for a composite ranking."),
+        is_matrix=True,
+        n=15,
+        notices=(Caution("One misprinted correlation, 0.008, is mended to 0.808 here. The true value is unknown."),),
+    ),
+}
+
+
+@cache
+def glossary(language: str) -> dict[str, str]:
+    """The examples' English names in another language."""
+    return dict(pd.read_csv(HOME / "data" / "glossary.csv")[["en", language]].to_numpy())
+
+
+@cache
+def load_example(name: str, language: str = "en") -> Observations | Matrix:
+    example, words = EXAMPLES[name], glossary(language)
+    table = pd.read_csv(HOME / "data" / f"{name}.csv", index_col=0 if example.is_matrix else None)
+    table = table.rename(columns=words).replace(words)
+    if example.is_matrix:
+        return Matrix(table, example.n, notices=example.notices)
+    variables = tuple(table.select_dtypes("number"))
+    table = table.astype(dict.fromkeys(variables, float)).set_axis(pd.RangeIndex(1, len(table) + 1))
+    return Observations(table, variables, words.get(example.label or ""), words.get(example.group or ""))
