@@ -7,6 +7,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pca_core.decomposition import Decomposition, PCAResult
 from pca_core.diagnostics.comparison import Comparison
+from pca_core.diagnostics.suspects import suspect_notices
+from pca_core.errors import Notice
 from pca_core.inputs import Basis, Data, as_input
 from pca_core.preparation import Preparation
 
@@ -58,6 +60,10 @@ class Analysis:
         return self.result.checked(self.settings.k)
 
     @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self._shared.notices
+
+    @property
     def other(self) -> "Analysis":
         """The same choices under the other basis."""
         return self.but(basis="correlation" if self.settings.basis == "covariance" else "covariance")
@@ -104,6 +110,10 @@ class _Work:
     def __init__(self, data: Data, preparation: Preparation, ddof: int) -> None:
         self.decomposition = Decomposition(data, preparation, ddof)
         self.quantities: dict[Hashable, Any] = {}
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.decomposition.notices + suspect_notices(self.decomposition.result("correlation"))
 
     @cached_property
     def comparison(self) -> Comparison:

@@ -11,9 +11,9 @@ from pca_core import eigen
 from pca_core.errors import InputError, Notice
 from pca_core.feasibility import check_possible, correlation_of
 from pca_core.imputation import Missing
-from pca_core.inputs import BASES, Basis, Data, Floats, Matrix, Positions, as_input, require_names
+from pca_core.inputs import BASES, Basis, Data, Floats, Matrix, Positions, as_input
 from pca_core.moments import blocks
-from pca_core.preparation import Preparation, Sample, prepare
+from pca_core.preparation import Preparation, Sample, prepare, prepare_matrix
 
 
 def fit(
@@ -46,8 +46,8 @@ class Decomposition:
         self.ddof = ddof
         self.source: Sample | Matrix
         if isinstance(data, Matrix):
-            self.source = _submatrix(data, preparation.variables)
-            self.n, self.deviations = data.n, self.source.deviations
+            self.source = prepare_matrix(data, preparation)
+            self.n, self.deviations = self.source.n, self.source.deviations
             self.notices = data.notices + check_possible(self.source)
         else:
             self.source = prepare(data, preparation)
@@ -83,18 +83,6 @@ class Decomposition:
             )
         solution = eigen.solve_covariance(self.correlation_solution, self.deviations)
         return eigen.oriented(solution, self.variables.tolist())
-
-
-def _submatrix(matrix: Matrix, variables: tuple[str, ...] | None) -> Matrix:
-    if variables is not None:
-        require_names(variables, matrix.values.columns)
-        keep = matrix.values.columns.get_indexer(list(dict.fromkeys(variables)))
-        values = matrix.values.iloc[keep, keep]
-        given = matrix.deviations is not None and len(keep) and (np.diag(values) == 1).all()
-        matrix = Matrix(values, matrix.n, deviations=np.take(matrix.deviations, keep) if given else None)  # type: ignore[arg-type]
-    if len(matrix.variables) < 2:
-        raise InputError("PCA needs a matrix of at least two variables. Add or choose more.")
-    return matrix
 
 
 @dataclass(frozen=True, eq=False)

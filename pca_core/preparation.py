@@ -9,7 +9,7 @@ import pandas as pd
 
 from pca_core.errors import Caution, InputError, Notice
 from pca_core.imputation import Missing, learn_imputer
-from pca_core.inputs import Floats, Observations, Positions, check_size
+from pca_core.inputs import Floats, Matrix, Observations, Positions, check_size, require_names
 from pca_core.moments import Moments, accumulate
 
 MANY_ROWS = 0.2
@@ -35,7 +35,7 @@ class RowFilter:
 class Preparation:
     """Which cells are analysed. None keeps the table's own choice, and "" means no label or no group.
 
-    Rows are given by their position in the table, from 0.
+    Rows are given by their position in the table, from 0. `n` and `deviations` add what a matrix leaves unsaid.
     """
 
     variables: tuple[str, ...] | None = None
@@ -46,6 +46,8 @@ class Preparation:
     row_filter: RowFilter | None = None
     excluded_rows: tuple[int, ...] = ()
     blanked_cells: tuple[tuple[int, str], ...] = ()
+    n: int | None = None
+    deviations: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +112,19 @@ def prepare(data: Observations, choice: Preparation) -> Sample:
         values = measured if choice.missing == "drop" else values[:, varying]
     _require_enough(len(values), names, notices)
     return Sample(data, names, positions, values, measured, moments, log_offsets, tuple(notices))
+
+
+def prepare_matrix(matrix: Matrix, choice: Preparation) -> Matrix:
+    names = matrix.variables if choice.variables is None else tuple(dict.fromkeys(choice.variables))
+    require_names(names, matrix.values.columns)
+    if len(names) < 2:
+        raise InputError("PCA needs a matrix of at least two variables. Add or choose more.")
+    if choice.deviations:
+        matrix = Matrix(matrix.values, matrix.n, deviations=choice.deviations)
+    keep = matrix.values.columns.get_indexer(names)
+    chosen = Matrix(matrix.values.iloc[keep, keep], choice.n or matrix.n)
+    chosen.deviations = None if matrix.deviations is None else matrix.deviations[keep]
+    return chosen
 
 
 def with_roles(data: Observations, choice: Preparation) -> Observations:
@@ -219,7 +234,7 @@ def _without_gaps(
             names=worst,
         )
     if lost.any():
-        notices.append(_dropped_notice(int(lost.sum()), len(lost), worst))
+        notices.append(_dropped_notice(len(values) - len(kept), len(values), worst))
         values = values.T.take(kept, axis=1).T if values.flags.f_contiguous else values[kept]
     if missing == "drop" or not (count := int(gaps[kept].sum())):
         return values, values, kept

@@ -1,0 +1,8 @@
+"""Start with `streamlit run app.py` or `pca-dashboard`. The pages are put together in pca_dashboard/ui/frame.py."""
+
+import streamlit as st
+
+from pca_dashboard.ui import server
+
+server.keep_to_this_machine()
+app = st.App(server.SHELL, lifespan=server.lifespan, on_script_error=server.apologize)

@@ -1,0 +1,14 @@
+from pca_dashboard.report import compare
+from pca_dashboard.ui.view import current
+
+view, t = current()
+view.show(compare.finding)
+sections = {
+    "variance": (t("Variance"), compare.variance),
+    "loadings": (t("Loadings"), compare.loadings),
+    "biplots": (t("Biplots"), compare.biplots),
+    "weights": (t("Weights"), compare.weights),
+    "pairing": (t("Pairing"), compare.pairing),
+}
+with view.tabs("compare", {code: label for code, (label, _) in sections.items()}) as tab:
+    view.show(sections[tab][1])

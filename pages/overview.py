@@ -1,0 +1,9 @@
+from pca_dashboard.examples import EXAMPLES
+from pca_dashboard.report import overview
+from pca_dashboard.report.blocks import Text
+from pca_dashboard.ui.view import current
+
+view, t = current()
+view.show(overview.summary)
+if example := EXAMPLES.get(view.source.token):
+    view.screen.draw(Text(t.say(example.lesson), "remark"))

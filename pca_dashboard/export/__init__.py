@@ -1,0 +1,1 @@
+"""Files to take away, rendered from the same blocks as the screen."""

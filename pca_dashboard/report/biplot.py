@@ -1,0 +1,279 @@
+"""Rows and variables on the same plane: the biplot, the correlation circle and the scores."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.decomposition import PCAResult
+from pca_core.diagnostics.geometry import ellipse
+from pca_core.inputs import Floats, Positions, as_text, distinct_names
+from pca_dashboard.report import plane
+from pca_dashboard.report.blocks import Block, Figure, Table, Text, format_for, strongest
+from pca_dashboard.report.charts import (
+    BASIS_COLOURS,
+    FAINT,
+    GREY,
+    GROUP_COLOURS,
+    Spec,
+    chart,
+    component_title,
+    literal,
+    shortened,
+)
+from pca_dashboard.wording import Translator
+
+MOST_ARROWS = 30
+MOST_ROW_LABELS = 150
+
+
+@dataclass(frozen=True)
+class Look:
+    """`axes` count from 0. `pixels` is the least width that the figure will be given."""
+
+    axes: tuple[int, ...] = (0, 1)
+    scaling: Literal["correlations", "distances"] = "correlations"
+    ellipses: Literal["none", "data", "mean"] = "none"
+    row_labels: bool = False
+    height: int = 380
+    pixels: int = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """What is shown without having shaped the components.
+
+    `colour` has a group name or a number for each row. `variables` holds correlations with every component, and
+    `rows` holds scores on them.
+    """
+
+    colour: pd.Series | None = None
+    variables: pd.DataFrame | None = None
+    rows: pd.DataFrame | None = None
+
+
+def groups_of(result: PCAResult) -> pd.Series | None:
+    group = result.sample.data.group if result.has_rows else None
+    return as_text(result.sample.column(group)) if group else None
+
+
+def biplot(result: PCAResult, t: Translator, look: Look = Look(), overlay: Overlay | None = None) -> Block:
+    """A matrix has no rows to draw, so it gets the correlation circle."""
+    if not result.has_rows or result.rank < 2:
+        return circle(result, t, look)
+    overlay, axes = overlay or Overlay(groups_of(result)), list(look.axes)
+    roots = np.sqrt(result.solution.eigenvalues[axes])
+    divisors = roots if look.scaling == "correlations" else np.ones(len(axes))
+    points = result.scores(max(axes) + 1).to_numpy()[:, axes] / divisors
+    rows = plane.drawn_rows(points)
+    names, notes = result.sample.labels[rows], [_scaling_note(t, look)]
+    if len(rows) < len(points):
+        notes.append(
+            t(
+                "A sample of {count:,} of the {total:,} rows is drawn, with the most extreme ones.",
+                count=len(rows),
+                total=len(points),
+            )
+        )
+    traces = _row_traces(points, rows, names, overlay.colour, t)
+    extent = [points[rows]]
+    if overlay.rows is not None:
+        added = overlay.rows.to_numpy()[:, axes] / divisors
+        some = plane.drawn_rows(added)
+        marker = {"color": GREY, "symbol": "square-open", "opacity": 1, "size": 9}
+        traces.append(plane.markers(added[some], overlay.rows.index[some], marker, len(some), name=t("New rows")))
+        extent.append(added[some])
+    if look.ellipses != "none" and len(axes) == 2:
+        outlines = _ellipses(points, overlay.colour, look, notes, t)
+        traces += [plane.curve(outline, colour) for colour, outline in outlines]
+        extent += [outline for _, outline in outlines]
+
+    vectors = result.solution.eigenvectors[:, axes] * divisors
+    stretch = 0.9 * np.quantile(np.linalg.norm(points[rows], axis=1), 0.98) / np.linalg.norm(vectors, axis=1).max()
+    sets = [(pd.DataFrame(vectors * stretch, result.variables), BASIS_COLOURS[result.basis], "solid")]
+    if overlay.variables is not None:  # drawn as a variable of the largest spread would be
+        extra = overlay.variables.iloc[:, axes] * (result.spreads.max() * divisors / roots)
+        reach = np.linalg.norm(extra, axis=1).max() / np.linalg.norm(vectors, axis=1).max()
+        sets.append((extra * stretch / max(1, reach), GREY, "dash"))
+    titles = [component_title(result, index) for index in axes]
+    if len(axes) == 3:
+        return Figure(t("Biplot"), _solid(traces, sets, titles, look.height), t.sentences(*notes))
+    area = plane.Plane(np.vstack([*extent, *(tips.to_numpy() for tips, *_ in sets)]), look.pixels)
+    traces += _arrow_traces(area, sets, notes, t)
+    if look.row_labels:
+        outermost = strongest(np.linalg.norm(points[rows], axis=1), MOST_ROW_LABELS)
+        area.label(points[rows][outermost], names[outermost], None, gaps=1)
+    return Figure(t("Biplot"), area.chart(traces, titles, look.height), t.sentences(*notes))
+
+
+def circle(result: PCAResult, t: Translator, look: Look = Look(), overlay: Overlay | None = None) -> Block:
+    if result.rank < 2:
+        return Text(t("There is only one component, so there is no plane to draw."), "advice")
+    axes = list(look.axes[:2])
+    sets = [(result.loadings.iloc[:, axes], BASIS_COLOURS[result.basis], "solid")]
+    if overlay and overlay.variables is not None:
+        sets.append((overlay.variables.iloc[:, axes], GREY, "dash"))
+    area = plane.Plane(plane.unit_circle() * 1.08, look.pixels)
+    notes = [t("Each arrow ends at a variable's loadings. The nearer the circle, the better this plane shows it.")]
+    traces = [plane.curve(plane.unit_circle(), FAINT), *_arrow_traces(area, sets, notes, t)]
+    spec = area.chart(traces, [component_title(result, index) for index in axes], look.height)
+    return Figure(t("Correlation circle"), spec, t.sentences(*notes))
+
+
+def finding(analysis: Analysis, t: Translator, axes: tuple[int, ...]) -> list[Block]:
+    result = analysis.result
+    shown = list(axes[: result.rank])
+    text = t(
+        "{components} together {components:shows|show} {share:.1%} of the variance.",
+        components=result.components[shown].tolist(),
+        share=result.proportion.iloc[shown].sum(),
+    )
+    if result.has_rows:
+        return [Text(text, "finding")]
+    reason = t(
+        "A matrix has no rows, so there are no scores and only the variables are drawn. Upload the rows to see them."
+    )
+    return [Text(text, "finding"), Text(reason, "advice")]
+
+
+def picture(analysis: Analysis, t: Translator, look: Look, colour: str) -> list[Block]:
+    """Coloured by any column of the table, or by none for ""."""
+    result = analysis.result
+    if not (colour and result.has_rows):
+        return [biplot(result, t, look, Overlay())]
+    column = result.sample.column(colour)
+    return [biplot(result, t, look, Overlay(as_text(column) if colour == result.sample.data.group else column))]
+
+
+def scores(analysis: Analysis, t: Translator, rows: tuple[int, ...] | None = None) -> list[Block]:
+    """With `rows`, only those rows of the sample, beside their own data."""
+    unit, sample = analysis.settings.unit_variance, analysis.result.sample
+    frame = analysis.result.scores(analysis.k, unit_variance=unit)
+    note = t("Each column has variance 1, as in SPSS.") if unit else t("Each column's variance is its eigenvalue.")
+    spec = format_for(frame.iloc[:1000])
+    if rows is None:
+        return [Table(t("Scores"), frame, spec, note=note)]
+    own = sample.data.table.iloc[sample.positions[list(rows)]].drop(columns=sample.data.label or [])
+    formats = dict.fromkeys(frame.columns, spec)
+    return [Table(t("Selected rows"), beside(frame.iloc[list(rows)], own), ".8g", formats, note)]
+
+
+def beside(results: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    """Results and the same rows' own columns, which may bear the same names."""
+    both = pd.concat([results.reset_index(drop=True), own.reset_index(drop=True)], axis=1)
+    return both.set_axis(distinct_names(both.columns.tolist()), axis=1).set_axis(results.index)
+
+
+def row_quality(analysis: Analysis, t: Translator) -> list[Block]:
+    result, k = analysis.result, analysis.k
+    return [
+        Table(
+            t("Row contributions"),
+            result.row_contributions(k),
+            ".2%",
+            note=t("Each row's share of a component's variance."),
+        ),
+        Table(
+            t("Row cos²"),
+            result.row_cos2(k),
+            note=t("Each component's share of a row's squared distance from the centre."),
+        ),
+    ]
+
+
+def _scaling_note(t: Translator, look: Look) -> str:
+    if look.scaling == "distances":
+        return t("Distance scaling: points are scores and arrows are eigenvectors, whose angles are not correlations.")
+    return t("Correlation scaling: scores have variance 1, and angles between arrows approximate correlations.")
+
+
+def _largest_groups(groups: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """A code for each row, and the names of the groups that get a colour; -1 for all others."""
+    codes, names = pd.factorize(groups, sort=True)
+    largest = strongest(np.bincount(codes[codes >= 0], minlength=len(names)), len(GROUP_COLOURS))
+    recode = np.full(len(names) + 1, -1)
+    recode[largest] = np.arange(len(largest))
+    return recode[codes], names[largest].tolist()
+
+
+def _row_traces(
+    points: Floats, rows: Positions, names: pd.Index, colour: pd.Series | None, t: Translator
+) -> list[Spec]:
+    """Each point carries its row's position in the sample, which comes back when it is selected."""
+
+    def trace(members: np.ndarray | slice, marker: Spec, name: str = "") -> Spec:
+        chosen = rows[members]
+        return plane.markers(points[chosen], names[members], marker, len(rows), name=name, customdata=chosen.tolist())
+
+    if colour is None:
+        return [trace(slice(None), {"color": GREY})]
+    if colour.dtype.kind in "fiu":
+        bar = {"title": {"text": literal(shortened(colour.name)), "side": "right"}, "thickness": 10, "outlinewidth": 0}
+        values = colour.to_numpy(dtype=float, na_value=np.nan)[rows]
+        return [trace(slice(None), {"color": values, "colorscale": "Viridis", "colorbar": bar, "opacity": 0.9})]
+    codes, groups = _largest_groups(colour)
+    traces = [trace(codes[rows] == i, plane.group_marker(i), literal(shortened(name))) for i, name in enumerate(groups)]
+    if (codes[rows] < 0).any():
+        traces.append(trace(codes[rows] < 0, {"color": GREY}, t("Other or blank")))
+    return traces
+
+
+def _ellipses(
+    points: Floats, colour: pd.Series | None, look: Look, notes: list[str], t: Translator
+) -> list[tuple[str, Floats]]:
+    of_mean = look.ellipses == "mean"
+    notes.append(
+        t("Each ellipse is a 95% confidence region for its group's mean.")
+        if of_mean
+        else t("Each ellipse covers about 95% of its group's data.")
+    )
+    if colour is None or colour.dtype.kind in "fiu":
+        outline = ellipse(points, of_mean=of_mean)
+        return [] if outline is None else [(GREY, outline)]
+    codes, groups = _largest_groups(colour)
+    outlines = [ellipse(points[codes == index], of_mean=of_mean) for index in range(len(groups))]
+    if small := [name for name, outline in zip(groups, outlines, strict=True) if outline is None]:
+        notes.append(t("{groups} {groups:has|have} too few rows for an ellipse.", groups=small))
+    return [(GROUP_COLOURS[index], outline) for index, outline in enumerate(outlines) if outline is not None]
+
+
+def _longest(tips: pd.DataFrame) -> pd.DataFrame:
+    return tips.iloc[strongest(np.linalg.norm(tips, axis=1), MOST_ARROWS)]
+
+
+def _arrow_traces(
+    area: plane.Plane, sets: list[tuple[pd.DataFrame, str, str]], notes: list[str], t: Translator
+) -> list[Spec]:
+    traces, unlabelled = [], 0
+    for every, colour, dash in sets:
+        tips = _longest(every)
+        visible = tips[np.linalg.norm(tips, axis=1) > 0.03 * area.side]
+        traces.append(plane.arrows(tips.to_numpy(), tips.index.tolist(), colour, dash))
+        unlabelled += len(tips) - len(visible) + area.label(visible.to_numpy(), visible.index, colour)
+        if len(tips) < len(every):
+            notes.append(
+                t("The strongest {count} of {total:,} variables are shown.", count=len(tips), total=len(every))
+            )
+    if len(sets) > 1:
+        notes.append(t("Dashed arrows are supplementary variables, which do not shape the components."))
+    if unlabelled:
+        notes.append(t("Arrows with no room for a name show it on hover."))
+    return traces
+
+
+def _solid(traces: list[Spec], sets: list[tuple[pd.DataFrame, str, str]], titles: list[str], height: int) -> Spec:
+    for every, colour, dash in sets:
+        tips = _longest(every)
+        named = np.isin(np.arange(len(tips)), strongest(np.linalg.norm(tips, axis=1), 6))
+        texts = [literal(shortened(name)) if shown else "" for name, shown in zip(tips.index, named, strict=True)]
+        traces.append(
+            plane.curve(plane.spokes(tips.to_numpy()), colour, line={"color": colour, "width": 4, "dash": dash})
+        )
+        ends = plane.markers(tips.to_numpy(), tips.index, {"color": colour, "size": 2}, len(tips))
+        traces.append(
+            ends | {"mode": "markers+text", "text": texts, "hovertext": ends["text"], "textfont": {"color": colour}}
+        )
+    scene = {f"{name}axis": {"title": {"text": title}} for name, title in zip("xyz", titles, strict=True)}
+    return chart(traces, {}, {}, height, scene=scene | {"aspectmode": "data"})

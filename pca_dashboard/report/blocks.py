@@ -1,0 +1,103 @@
+"""What a report is made of. Every string is plain, translated text, and numbers are still numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph. A page leads with one finding; a remark is small print; a refusal says why there is no result."""
+
+    text: str
+    tone: Literal["finding", "plain", "remark", "advice", "warning", "refusal"] = "plain"
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A few headline figures, by name."""
+
+    items: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines under a title: equations, or a sentence for each component."""
+
+    title: str
+    lines: Sequence[str]
+    note: str = ""
+    equations: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The index heads the rows. Numbers take the `format` spec (".3f", ".1%", ".4g", "d") or their column's own."""
+
+    title: str
+    frame: pd.DataFrame
+    format: str = ".3f"
+    formats: Mapping[str, str] = field(default_factory=dict)
+    note: str = ""
+
+    def format_of(self, column: str) -> str | None:
+        """None for a column of text."""
+        kind = self.frame[column].dtype.kind
+        return self.formats.get(column, self.format if kind == "f" else "d") if kind in "fiu" else None
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A Plotly figure as a plain dict, which is far quicker to build than graph objects."""
+
+    title: str
+    spec: dict[str, Any]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    left: "Block"
+    right: "Block"
+
+
+Block: TypeAlias = Text | Facts | Lines | Table | Figure | SideBySide
+
+
+def flattened(blocks: Sequence[Block]) -> Iterator[Text | Facts | Lines | Table | Figure]:
+    for block in blocks:
+        yield from flattened([block.left, block.right]) if isinstance(block, SideBySide) else [block]
+
+
+def format_for(values: ArrayLike) -> str:
+    """Fixed decimals where they suit all of these numbers, and significant digits where units make them wild."""
+    sizes = np.abs(np.asarray(values, dtype=float))
+    sizes = sizes[sizes > 0]
+    return ".3f" if not sizes.size or (np.median(sizes) >= 0.05 and sizes.max() < 1e7) else ".4g"
+
+
+def formatted(value: Any, spec: str | None) -> str:
+    """A cell as text, with no "-0.000"."""
+    if pd.isna(value):
+        return ""
+    return str(value) if spec is None else format(value, "z.0f" if spec == "d" else "z" + spec)
+
+
+def linear_combination(coefficients: pd.Series, constant: float | None = None, most: int = 20) -> str:
+    """Such as "0.383 a − 0.924 b". Of more than `most` terms, the largest are written and "…" stands for the rest."""
+    shown = coefficients.iloc[strongest(coefficients.abs(), most)]
+    spec = format_for(shown)
+    terms = [] if constant is None else [(constant, format(abs(constant), format_for([constant])))]
+    terms += [(value, f"{abs(value):{spec}}\u00a0{name}") for name, value in shown.items()]
+    text = " ".join(f"{'−' if value < 0 and term.split()[0].strip('0.') else '+'}\u00a0{term}" for value, term in terms)
+    return text.removeprefix("+\u00a0") + (" + …" if len(shown) < len(coefficients) else "")
+
+
+def strongest(strengths: ArrayLike, most: int) -> np.ndarray:
+    """The positions of the `most` largest, in their original order."""
+    values = np.asarray(strengths)
+    return np.arange(len(values)) if len(values) <= most else np.sort(np.argpartition(-values, most)[:most])

@@ -1,0 +1,125 @@
+"""The look that all figures share, and the plain kinds of chart. The colours suit both themes and colour blindness."""
+
+import html
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pca_core.decomposition import PCAResult
+
+Spec: TypeAlias = dict[str, Any]
+
+BASIS_COLOURS = {"covariance": "#d9690f", "correlation": "#2478c8"}
+GROUP_COLOURS = ["#1b9e8a", "#c765a8", "#c9a400", "#7a68d1", "#7fae3b", "#a8556b", "#5bb8d6", "#8c6d46"]
+GROUP_SYMBOLS = ["circle", "diamond", "square", "cross", "x"]
+GREY, FAINT = "#858c96", "rgba(133,140,150,0.35)"
+DIVERGING = [[0, "#762a83"], [0.25, "#b795c7"], [0.5, "#f4f4f2"], [0.75, "#8fca8c"], [1, "#1b7837"]]
+FONT_SIZE = 13
+
+
+def literal(text: object) -> str:
+    """Users' text for any field of a figure, where Plotly would read tags and templates."""
+    return html.escape(str(text), quote=False).replace("%{", "&#37;{")
+
+
+def text_width(text: str) -> int:
+    """In Latin letters; a Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def shortened(text: object, width: int = 24) -> str:
+    """Cut in the middle, since long names often differ only at their end."""
+    name = " ".join(str(text).split())
+    if text_width(name) <= width:
+        return name
+    keep = max(2, len(name) * (width - 1) // text_width(name))
+    return f"{name[: keep - keep // 3]}…{name[len(name) - keep // 3 :]}"
+
+
+def component_title(result: PCAResult, index: int) -> str:
+    share = result.proportion.iloc[index]
+    return f"PC{index + 1} ({'&lt;0.1%' if share < 0.0005 else format(share, '.1%')})"
+
+
+def axis(title: str = "", **settings: Any) -> Spec:
+    return {"title": {"text": title, "standoff": 8}, "automargin": True, **settings}
+
+
+def named_axis(names: Iterable[object], **settings: Any) -> Spec:
+    """Names at 0, 1, 2, ... As categories, equal names would merge and "2020" would become a number."""
+    ticks = [literal(shortened(name)) for name in names]
+    return axis(tickvals=list(range(len(ticks))), ticktext=ticks, showgrid=False, zeroline=False, **settings)
+
+
+def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 380, **layout: Any) -> Spec:
+    return {
+        "data": traces,
+        "layout": {
+            "template": {"layout": {"font": {"size": FONT_SIZE}}},
+            "height": height,
+            "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "hovermode": "closest",
+            "xaxis": x,
+            "yaxis": y,
+            **layout,
+        },
+    }
+
+
+def guide(*, x: float | None = None, y: float | None = None) -> Spec:
+    """A dashed line across the plot, for the layout's `shapes`."""
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "x0": x, "x1": x}
+    return {"type": "line", "line": {"color": GREY, "dash": "dash", "width": 1}, **(across if x is None else upright)}
+
+
+def heatmap(frame: pd.DataFrame, limit: float = 1, spec: str = ".2f") -> Spec:
+    """Cells on a diverging scale fixed at ±limit, with their numbers where there is room."""
+    rows, columns = frame.shape
+    values = frame.to_numpy()
+    trace = {
+        "type": "heatmap",
+        "z": np.where(np.abs(values) < 1e-12 * limit, 0, values),
+        "zmin": -limit,
+        "zmax": limit,
+        "colorscale": DIVERGING,
+        "colorbar": {"thickness": 10, "outlinewidth": 0, "xpad": 4},
+        "xgap": 1,
+        "ygap": 1,
+        "text": [[f"{literal(row)} · {literal(column)}" for column in frame.columns] for row in frame.index],
+        "hovertemplate": "%{text}: %{z:.4~g}<extra></extra>",
+        "texttemplate": f"%{{z:{spec}}}" if spec and columns <= 13 else "",
+    }
+    long_heads = max(text_width(str(name)) for name in frame.columns) > 5
+    x = named_axis(frame.columns, side="bottom" if long_heads else "top", fixedrange=True)
+    y = named_axis(frame.index, autorange="reversed", fixedrange=True)
+    return chart(
+        [trace], x, y, height=(150 if long_heads else 50) + rows * (44 if rows < 7 else 28 if rows < 20 else 19)
+    )
+
+
+def bars(frame: pd.DataFrame, colours: Mapping[str, str], spec: str = ".1%", title: str = "") -> Spec:
+    """A horizontal bar for each row and column, with its number written at its end."""
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": literal(column),
+            "x": frame[column].to_numpy(),
+            "marker": {"color": colours[column]},
+            "texttemplate": f"%{{x:{spec}}}",
+            "textposition": "auto",
+            "textangle": 0,
+            "cliponaxis": False,
+            "hovertext": [literal(name) for name in frame.index],
+            "hovertemplate": f"%{{hovertext}}: %{{x:{spec}}}<extra></extra>",
+        }
+        for column in frame.columns
+    ]
+    x = axis(title, tickformat="~%" if spec.endswith("%") else "", fixedrange=True)
+    y = named_axis(frame.index, autorange="reversed", fixedrange=True)
+    return chart(traces, x, y, height=100 + len(frame) * (10 + 16 * len(traces)), showlegend=len(traces) > 1)

@@ -1,0 +1,180 @@
+"""Both analyses side by side, whichever one is chosen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.decomposition import PCAResult
+from pca_core.diagnostics.comparison import GOOD_PARTNER
+from pca_core.inputs import BASES
+from pca_dashboard.report import components, variables
+from pca_dashboard.report.biplot import biplot
+from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.charts import BASIS_COLOURS, bars, heatmap
+from pca_dashboard.report.overview import swamping
+from pca_dashboard.wording import Translator
+
+ALIKE_SPREADS, WILD_SPREADS = 1.5, 5
+AGREEING = 0.95
+MOST_COMPONENTS = 6
+
+
+def finding(analysis: Analysis, t: Translator) -> list[Block]:
+    both = analysis.comparison
+    r = abs(both.score_correlations.iat[0, 0])
+    lead = (
+        t("The two analyses find nearly the same first component (r = {r:.2f}).", r=r)
+        if r >= AGREEING
+        else t("The two analyses find different first components (r = {r:.2f}).", r=r)
+    )
+    if swamped := swamping(both.covariance, t):
+        lead = t.sentences(lead, t("Under covariance: {sentence}", sentence=swamped))
+    return [Text(lead, "finding"), Text(advice(analysis, t), "advice")]
+
+
+def advice(analysis: Analysis, t: Translator) -> str:
+    """From the units and the spreads alone: the two totals differ, so "explains more" is no argument."""
+    spreads, units = pd.Series(analysis.comparison.covariance.deviations), analysis.comparison.units
+    facts = {"ratio": spreads.max() / spreads.min(), "top": spreads.idxmax(), "bottom": spreads.idxmin()}
+    spread = t("The standard deviation of {top} is {ratio:,.1f} times that of {bottom}.", **facts)
+    if len(known := list(dict.fromkeys(filter(None, units)))) > 1:
+        reason = t(
+            "Use correlation: the variables have different units ({units}), and a change of unit would change the "
+            "covariance analysis.",
+            units=known,
+        )
+        return t.sentences(reason, spread)
+    if facts["ratio"] <= ALIKE_SPREADS:
+        return t("Either will do: the variables have similar standard deviations, so standardizing changes little.")
+    if all(units):
+        reason = t(
+            "Covariance is justified, as all variables share one unit. "
+            "Use correlation if the quieter ones should count just as much."
+        )
+    elif facts["ratio"] >= WILD_SPREADS:
+        reason = t(
+            "Use correlation, unless all variables share one unit and a larger spread really means greater importance."
+        )
+    else:
+        reason = t(
+            "Use covariance if all variables share one unit and their spreads matter; otherwise use correlation."
+        )
+    return t.sentences(reason, spread)
+
+
+def variance(analysis: Analysis, t: Translator) -> list[Block]:
+    threshold = analysis.settings.threshold
+    needed = {
+        t("For {threshold:.0%}", threshold=level): [result.components_for(level) for result in _results(analysis)]
+        for level in sorted({0.8, threshold, 0.9, 0.95})
+    }
+    tables = [components.variance_table(result, t) for result in _results(analysis)]
+    frame = _joined([table.frame for table in tables], t)
+    formats = {
+        name: components.eigenvalue_format(result)
+        for name, result in zip(frame.columns[::3], _results(analysis), strict=True)
+    }
+    note = t("The totals differ, so a larger share does not make one analysis better.")
+    return [
+        _pair(analysis, t, lambda result: components.scree(result, _kept(analysis, result), threshold, t)),
+        Table(t("Components needed"), pd.DataFrame(needed, [t.basis(basis) for basis in BASES])),
+        Table(t("Eigenvalues and shares under both"), frame, ".2%", formats, note),
+    ]
+
+
+def loadings(analysis: Analysis, t: Translator) -> list[Block]:
+    results, count = _results(analysis), _shown(analysis)
+    frames = [result.loadings.iloc[:, :count] for result in results]
+    rows = strongest(sum((frame**2).sum(axis=1) for frame in frames), variables.MOST_HEATMAP_ROWS)
+    held = {
+        t("{basis}, {k} kept", basis=t.basis(result.basis), k=_kept(analysis, result)): result.communalities(
+            _kept(analysis, result)
+        )
+        for result in results
+    }
+    note = t("The share of each variable's variance that the kept components hold.")
+    return [
+        _pair(analysis, t, lambda result: variables.loading_heatmap(result.loadings.iloc[:, :count], t, rows)),
+        _signs(t),
+        Table(t("Communalities under both"), pd.DataFrame(held), note=note),
+        Table(t("Loadings under both"), _joined(frames, t)),
+    ]
+
+
+def biplots(analysis: Analysis, t: Translator) -> list[Block]:
+    return [_pair(analysis, t, lambda result: biplot(result, t)), _signs(t)]
+
+
+def weights(analysis: Analysis, t: Translator) -> list[Block]:
+    both = analysis.comparison
+    shares, deviation = both.variance_shares, t("Standard deviation")
+    frame = pd.DataFrame({t.basis("covariance"): shares, t.basis("correlation"): 1 / len(shares)})
+    largest = frame.iloc[np.argsort(-shares.to_numpy(), kind="stable")[: variables.MOST_HEATMAP_ROWS]]
+    notes = [t("Covariance weighs each variable by its variance. Correlation weighs all alike.")]
+    if len(largest) < len(frame):
+        notes.append(t("The strongest {count} of {total:,} variables are shown.", count=len(largest), total=len(frame)))
+    title, colours = (
+        t("Each variable's share of the total variance"),
+        {t.basis(basis): BASIS_COLOURS[basis] for basis in BASES},
+    )
+    table = frame.assign(**{deviation: both.covariance.deviations})
+    return [
+        Figure(title, bars(largest, colours), t.sentences(*notes)),
+        Table(title, table, ".2%", {deviation: format_for(table[deviation])}),
+    ]
+
+
+def pairing(analysis: Analysis, t: Translator) -> list[Block]:
+    both, count = analysis.comparison, _shown(analysis)
+    pairs = both.pairs.iloc[:count]
+    verdicts = np.select(
+        [pairs["r"].abs() >= AGREEING, pairs["good"]], [t("Nearly the same"), t("Related")], t("No good partner")
+    )
+    frame = pd.DataFrame({t.basis("correlation"): pairs["partner"], "|r|": pairs["r"].abs(), t("Match"): verdicts})
+    note = t(
+        "Pairs are chosen for the largest total |r|. Below {limit} a component has no good partner.", limit=GOOD_PARTNER
+    )
+    figure = Figure(
+        t("Correlations between the components"),
+        heatmap(both.score_correlations.iloc[:count, :count]),
+        t("Rows are covariance components and columns are correlation components. Their numbers need not correspond."),
+    )
+    return [
+        SideBySide(
+            figure, Table(t("Which component pairs with which"), frame.rename_axis(t.basis("covariance")), note=note)
+        )
+    ]
+
+
+def _results(analysis: Analysis) -> tuple[PCAResult, PCAResult]:
+    return analysis.comparison.covariance, analysis.comparison.correlation
+
+
+def _kept(analysis: Analysis, result: PCAResult) -> int:
+    return analysis.but(basis=result.basis).k
+
+
+def _shown(analysis: Analysis) -> int:
+    kept = max(3, *(_kept(analysis, result) for result in _results(analysis)))
+    return min(kept, MOST_COMPONENTS, analysis.comparison.correlation.rank)
+
+
+def _signs(t: Translator) -> Text:
+    return Text(t("On this page, each covariance component is turned to point the same way as its partner."), "remark")
+
+
+def _joined(frames: list[pd.DataFrame], t: Translator) -> pd.DataFrame:
+    return pd.concat(
+        [frame.add_prefix(f"{t.basis(basis)} · ") for basis, frame in zip(BASES, frames, strict=True)], axis=1
+    )
+
+
+def _pair(analysis: Analysis, t: Translator, draw: Callable[[PCAResult], Block]) -> SideBySide:
+    def titled(result: PCAResult) -> Block:
+        block = draw(result)
+        return replace(block, title=f"{t.basis(result.basis)} · {block.title}") if isinstance(block, Figure) else block
+
+    return SideBySide(*map(titled, _results(analysis)))

@@ -1,0 +1,142 @@
+"""How much each component holds: the scree plot, the variance table and the equations."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.decomposition import PCAResult
+from pca_core.inputs import Floats
+from pca_dashboard.report.blocks import Block, Figure, Lines, Table, Text, linear_combination
+from pca_dashboard.report.charts import BASIS_COLOURS, GREY, GROUP_COLOURS, Spec, axis, chart, guide
+from pca_dashboard.wording import Translator
+
+MOST_BARS = 30
+MOST_EQUATIONS = 10
+
+
+def kept_sentence(analysis: Analysis, t: Translator) -> str:
+    result, k = analysis.result, analysis.k
+    if k == 1:
+        return t(
+            "One component holds {share:.1%} of the variance of {p:,} variables.",
+            share=result.cumulative.iloc[0],
+            p=len(result.variables),
+        )
+    return t(
+        "{k} components hold {share:.1%} of the variance of {p:,} variables, and PC1 alone holds {first:.1%}.",
+        k=k,
+        share=result.cumulative.iloc[k - 1],
+        p=len(result.variables),
+        first=result.proportion.iloc[0],
+    )
+
+
+def finding(analysis: Analysis, t: Translator) -> list[Block]:
+    return [Text(kept_sentence(analysis, t), "finding"), *caveats(analysis.result, t)]
+
+
+def caveats(result: PCAResult, t: Translator) -> list[Block]:
+    """Eigenvalues that are zero or equal."""
+    p, zeros = len(result.variables), len(result.variables) - result.rank
+    texts = [
+        t(
+            "{components} have equal eigenvalues, so their directions are not unique: "
+            "read them together, not one by one.",
+            components=run,
+        )
+        for run in result.ties[:3]
+    ]
+    if zeros and result.rank + 1 == result.n:
+        texts.append(
+            t(
+                "{n:,} rows allow only {rank:,} {rank:component|components}; "
+                "the other eigenvalues of the {p:,} are zero.",
+                n=result.n,
+                rank=result.rank,
+                p=p,
+            )
+        )
+    elif zeros:
+        texts.append(
+            t(
+                "{count:,} {count:eigenvalue is|eigenvalues are} zero and not shown, because some variables are exact "
+                "combinations of others.",
+                count=zeros,
+            )
+        )
+    return [Text(text, "advice") for text in texts]
+
+
+def scree(
+    result: PCAResult, k: int, threshold: float, t: Translator, rules: Mapping[str, Floats] | None = None
+) -> Figure:
+    """Shares as bars, the kept ones solid. `rules` are eigenvalues to beat, drawn in place of the cumulative curve."""
+    count, total = min(result.rank, MOST_BARS), result.solution.eigenvalues.sum()
+    numbers = np.arange(1, count + 1)
+    traces: list[Spec] = [
+        {
+            "type": "bar",
+            "name": t("Share of variance"),
+            "x": numbers,
+            "y": result.proportion.to_numpy()[:count],
+            "customdata": result.solution.eigenvalues[:count],
+            "marker": {"color": BASIS_COLOURS[result.basis], "opacity": np.where(numbers <= k, 1, 0.35)},
+            "hovertemplate": "PC%{x}: %{y:.1%}, λ = %{customdata:.4~g}<extra></extra>",
+        }
+    ]
+    line = {"type": "scatter", "x": numbers, "hovertemplate": "PC%{x}: %{y:.1%}"}
+    y = axis(tickformat="~%", fixedrange=True, rangemode="tozero")
+    notes = [t("Solid bars are kept.")]
+    if rules:
+        for index, (name, values) in enumerate(rules.items()):
+            style = {"color": GROUP_COLOURS[index], "dash": ("dash", "dot", "solid")[index % 3]}
+            traces.append(line | {"name": name, "y": values[:count] / total, "mode": "lines", "line": style})
+    else:
+        cumulative = result.cumulative.to_numpy()[:count]
+        traces.append(
+            line | {"name": t("Cumulative"), "y": cumulative, "mode": "lines+markers", "line": {"color": GREY}}
+        )
+        y["range"] = [0, 1.04]
+        notes.append(t("The dashed line is the {threshold:.0%} threshold.", threshold=threshold))
+    if count < result.rank:
+        notes.append(t("The first {count} of {total:,} components are shown.", count=count, total=result.rank))
+    x = axis(t("Component"), dtick=1 if count <= 15 else 5, tickangle=0, range=[0.4, count + 0.6], fixedrange=True)
+    return Figure(
+        t("Scree plot"), chart(traces, x, y, shapes=[] if rules else [guide(y=threshold)]), t.sentences(*notes)
+    )
+
+
+def variance_table(result: PCAResult, t: Translator) -> Table:
+    eigenvalue = t("Eigenvalue")
+    frame = pd.DataFrame(
+        {eigenvalue: result.eigenvalues, t("Share"): result.proportion, t("Cumulative"): result.cumulative}
+    )
+    return Table(t("Total variance explained"), frame, ".2%", {eigenvalue: eigenvalue_format(result)})
+
+
+def eigenvalue_format(result: PCAResult) -> str:
+    values = result.solution.eigenvalues
+    return ".4f" if values[-1] >= 5e-4 and values[0] < 1e7 else ".5g"
+
+
+def variance(analysis: Analysis, t: Translator) -> list[Block]:
+    return [scree(analysis.result, analysis.k, analysis.settings.threshold, t), variance_table(analysis.result, t)]
+
+
+def equations(analysis: Analysis, t: Translator) -> list[Block]:
+    result = analysis.result
+    vectors = result.eigenvectors.iloc[:, : min(analysis.k, MOST_EQUATIONS)]
+    if result.has_rows:
+        vectors = vectors.rename(index=result.sample.term)
+    notes = [
+        t("Each name stands for the variable minus its mean, divided by its standard deviation.")
+        if result.basis == "correlation"
+        else t("Each name stands for the variable minus its mean, in its own unit."),
+        t("The coefficients are the eigenvectors, not the loadings."),
+    ]
+    if analysis.k > MOST_EQUATIONS:
+        notes.append(t("The first {count} of {total:,} components are shown.", count=MOST_EQUATIONS, total=analysis.k))
+    lines = [f"{name} = {linear_combination(vectors[name])}" for name in vectors]
+    return [Lines(t("The components as equations"), lines, t.sentences(*notes), equations=True)]

@@ -1,0 +1,120 @@
+"""The data before any component: how it was read, what it holds and how its variables go together."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics.suspects import suspect_cells
+from pca_core.errors import Caution
+from pca_core.inputs import Matrix, Reading
+from pca_core.preparation import ManyRowsLost, Sample, with_roles
+from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.charts import heatmap
+from pca_dashboard.wording import Translator
+
+MOST_VARIABLES = 30
+
+
+def size(analysis: Analysis, t: Translator) -> str:
+    shared = analysis.decomposition
+    p = len(shared.variables)
+    if isinstance(shared.source, Sample):
+        return t("{n:,} rows, {p:,} variables", n=shared.n, p=p)
+    return (
+        t("matrix of {p:,} variables, n = {n:,}", p=p, n=shared.n) if shared.n else t("matrix of {p:,} variables", p=p)
+    )
+
+
+def cautions(analysis: Analysis, t: Translator) -> list[Block]:
+    """What must be known beside any result."""
+    notices = [notice for notice in analysis.notices if isinstance(notice, Caution)]
+    grave = [Text(t.say(notice), "warning") for notice in notices if isinstance(notice, ManyRowsLost)]
+    others = t.sentences(*(t.say(notice) for notice in notices if not isinstance(notice, ManyRowsLost)))
+    return [*grave, Text(others, "advice")] if others else [*grave]
+
+
+def separator_name(separator: str, t: Translator) -> str:
+    return {",": t("comma"), ";": t("semicolon"), "\t": t("tab"), " ": t("spaces")}.get(separator, separator)
+
+
+def how_read(reading: Reading | None, t: Translator) -> str:
+    if reading is None:
+        return ""
+    parts = [
+        t("sheet {name}", name=reading.sheet) if reading.sheet else "",
+        reading.encoding or "",
+        t("separator: {name}", name=separator_name(reading.separator, t)) if reading.separator else "",
+        {",": t("decimal comma"), ".": t("decimal point")}.get(reading.decimal or "", ""),
+        t("lines {first:,} to {last:,}", first=reading.rows[0], last=reading.rows[1]) if reading.rows else "",
+        t("no header") if reading.header == 0 else "",
+    ]
+    details = " · ".join(filter(None, [t("text") if reading.format == "text" else reading.format, *parts]))
+    return t("Read as {details}.", details=details)
+
+
+def finding(analysis: Analysis, t: Translator) -> list[Block]:
+    data = analysis.data
+    if isinstance(data, Matrix):
+        lead = (
+            t("A correlation matrix of {p:,} variables.", p=len(data.variables))
+            if data.is_correlation
+            else t("A covariance matrix of {p:,} variables.", p=len(data.variables))
+        )
+    else:
+        roles = with_roles(data, analysis.settings.preparation)
+        lead = t.sentences(
+            t("The table has {n:,} rows and {p:,} {p:variable|variables}.", n=len(data.table), p=len(roles.variables)),
+            t("{name} labels the rows.", name=roles.label) if roles.label else "",
+            t("{name} gives the groups.", name=roles.group) if roles.group else "",
+        )
+    notices = [t.say(notice) for notice in data.notices if not isinstance(notice, Caution)]
+    account = t.sentences(how_read(data.reading, t), *notices)
+    return [Text(lead, "finding"), Text(account)] if account else [Text(lead, "finding")]
+
+
+def preview(analysis: Analysis, t: Translator) -> list[Block]:
+    data = analysis.data
+    if isinstance(data, Matrix):
+        return [Table(t("The matrix as given"), data.values, ".10g")]
+    return [Table(t("The table as read"), data.table, ".15g")]
+
+
+def statistics(analysis: Analysis, t: Translator) -> list[Block]:
+    result = analysis.but(basis="correlation").result
+    if result.deviations is None:
+        return [Text(t("A correlation matrix tells neither means nor deviations."), "advice")]
+    columns = {t("Mean"): result.means} if result.has_rows else {}
+    frame = pd.DataFrame(columns | {t("Standard deviation"): result.deviations, t("Variance"): result.deviations**2})
+    note = t("The divisor is {divisor}.", divisor="n − 1" if analysis.settings.ddof else "n") if result.has_rows else ""
+    return [
+        Table(t("Means and deviations"), frame, formats={name: format_for(frame[name]) for name in frame}, note=note)
+    ]
+
+
+def matrices(analysis: Analysis, t: Translator) -> list[Block]:
+    result = analysis.but(basis="correlation").result
+    shown = strongest(result.communalities(min(3, result.rank)), MOST_VARIABLES)
+    names = result.variables[shown]
+    note = ""
+    if len(names) < len(result.variables):
+        note = t(
+            "The strongest {count} of {total:,} variables are shown.", count=len(names), total=len(result.variables)
+        )
+    correlation = pd.DataFrame(result.decomposition.correlation(shown), names, names)
+    figure = Figure(t("Correlation matrix R"), heatmap(correlation, spec=".1f" if len(names) > 9 else ".2f"), note)
+    table = Table(figure.title, correlation, note=note)
+    if result.deviations is None:
+        return [figure, table]
+    covariance = correlation * np.outer(*[result.deviations.iloc[shown]] * 2)
+    title = t("Covariance matrix S")
+    spec = heatmap(covariance, covariance.to_numpy().max(), ".3~g" if len(names) <= 9 else "")
+    return [
+        SideBySide(Figure(title, spec, note), figure),
+        Table(title, covariance, format_for(covariance), note=note),
+        table,
+    ]
+
+
+def suspects(analysis: Analysis, t: Translator) -> list[Block]:
+    cells = analysis.but(basis="correlation").once(suspect_cells)[["variable", "value", "typical"]]
+    return [Table(t("Suspect cells"), cells.set_axis([t("Variable"), t("Value"), t("Median")], axis=1), ".6g")]

@@ -1,0 +1,36 @@
+"""The analysis at a glance."""
+
+from pca_core.analysis import Analysis
+from pca_core.decomposition import PCAResult
+from pca_dashboard.report import components
+from pca_dashboard.report.biplot import biplot
+from pca_dashboard.report.blocks import Block, SideBySide, Text
+from pca_dashboard.report.variables import reading
+from pca_dashboard.wording import Translator
+
+SWAMPING_CONTRIBUTION = 0.8
+
+
+def swamping(result: PCAResult, t: Translator) -> str:
+    """Says so if one variable's variance all but makes PC1."""
+    variances = result.spreads**2
+    top = int(variances.argmax())
+    share = variances[top] / variances.sum()
+    if share <= 0.5 or result.solution.eigenvectors[top, 0] ** 2 < SWAMPING_CONTRIBUTION:
+        return ""
+    return t(
+        "{name} holds {share:.1%} of the total variance, so PC1 is almost {name} alone.",
+        name=result.variables[top],
+        share=share,
+    )
+
+
+def summary(analysis: Analysis, t: Translator) -> list[Block]:
+    result = analysis.result
+    meanings = [reading(result.loadings[name], t) for name in result.components[:2]]
+    return [
+        Text(swamping(result, t) or components.kept_sentence(analysis, t), "finding"),
+        SideBySide(components.scree(result, analysis.k, analysis.settings.threshold, t), biplot(result, t)),
+        Text(t.sentences(*meanings)),
+        *components.caveats(result, t),
+    ]

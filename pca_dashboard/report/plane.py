@@ -1,0 +1,154 @@
+"""A plane with equal units on both axes: its points, its arrows, and labels that neither overlap nor clip."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.inputs import Floats, Positions
+from pca_dashboard.report.blocks import strongest
+from pca_dashboard.report.charts import (
+    FAINT,
+    GREY,
+    GROUP_COLOURS,
+    GROUP_SYMBOLS,
+    Spec,
+    axis,
+    chart,
+    literal,
+    shortened,
+    text_width,
+)
+
+MOST_POINTS = 5000
+MOST_SVG_POINTS = 2000
+LABEL_SIZE = 12
+TURNS = np.radians([0, 35, -35, 70, -70, 110, -110, 180])
+GAPS = np.array([4, 16, 30, 46])
+
+
+def drawn_rows(points: Floats, most: int = MOST_POINTS) -> Positions:
+    """Every row or, of too many, the farthest tenth of `most` and a seeded sample of the others."""
+    if len(points) <= most:
+        return np.arange(len(points))
+    scaled = points / np.maximum(np.sqrt(np.einsum("ij,ij->j", points, points)), np.finfo(float).tiny)
+    farthest = strongest(np.einsum("ij,ij->i", scaled, scaled), most // 10)
+    return np.union1d(farthest, np.random.default_rng(0).choice(len(points), most - len(farthest), replace=False))
+
+
+def markers(points: Floats, names: Sequence[object] | pd.Index, marker: Spec, crowd: int, **trace: Any) -> Spec:
+    """Points in two or three dimensions that show their names on hover. `crowd` counts the whole figure's points."""
+    solid = points.shape[1] == 3
+    return {
+        "type": "scatter3d" if solid else "scatter" if crowd <= MOST_SVG_POINTS else "scattergl",
+        "mode": "markers",
+        **dict(zip("xyz", points.T.astype(np.float32), strict=False)),
+        "text": [literal(name) for name in names],
+        "hoverinfo": "text+x+y+z+name" if solid else "text+x+y+name",
+        "marker": {"size": 4 if solid or crowd > 1000 else 6 if crowd > 100 else 8, "opacity": 0.7, **marker},
+        "name": "",
+        "showlegend": bool(trace.get("name")),
+        **trace,
+    }
+
+
+def group_marker(index: int) -> Spec:
+    if index >= len(GROUP_COLOURS):
+        return {"color": GREY}
+    return {"color": GROUP_COLOURS[index], "symbol": GROUP_SYMBOLS[index % len(GROUP_SYMBOLS)]}
+
+
+def curve(points: Floats, colour: str, **trace: Any) -> Spec:
+    return {
+        "type": "scatter3d" if points.shape[1] == 3 else "scatter",
+        "mode": "lines",
+        **dict(zip("xyz", points.T.astype(np.float32), strict=False)),
+        "line": {"color": colour, "width": 1.2},
+        "hoverinfo": "skip",
+        "showlegend": False,
+        **trace,
+    }
+
+
+def unit_circle() -> Floats:
+    angles = np.linspace(0, 2 * np.pi, 73)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def spokes(tips: Floats) -> Floats:
+    """One broken line from the origin to each tip."""
+    return np.stack([np.zeros_like(tips), tips, np.full_like(tips, np.nan)], axis=1).reshape(-1, tips.shape[1])
+
+
+def arrows(tips: Floats, names: Sequence[str], colour: str, dash: str = "solid") -> Spec:
+    lengths = np.linalg.norm(tips, axis=1)
+    heads = np.where(lengths > 0.04 * lengths.max(), 10, 0)
+    return curve(
+        spokes(tips),
+        colour,
+        mode="lines+markers",
+        line={"color": colour, "width": 1.5, "dash": dash},
+        marker={"symbol": "arrow", "angleref": "previous", "size": np.outer(heads, [0, 1, 0]).ravel(), "color": colour},
+        text=[text for name in names for text in ("", literal(name), "")],
+        hoverinfo="text",
+    )
+
+
+class Plane:
+    """The square around some points. Labels are laid out for a side of `pixels`, and so fit on any larger one."""
+
+    def __init__(self, extent: Floats, pixels: int = 300) -> None:
+        low, high = np.minimum(extent.min(axis=0), 0), np.maximum(extent.max(axis=0), 0)
+        self.side, self.pixels = float((high - low).max()) * 1.16, pixels
+        self.corner = (low + high - self.side) / 2
+        self.taken, self.annotations = np.empty((0, 4)), list[Spec]()
+
+    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 4) -> int:
+        """Label the outermost points first, and count those for which there was no room."""
+        spots = (points - self.corner) / self.side * self.pixels
+        self.taken = np.vstack([self.taken, np.hstack([spots - 1, spots + 1])])
+        order = np.argsort(-np.linalg.norm(points, axis=1))
+        return sum(not self._place(points[i], spots[i], shortened(names[i], 22), colour, GAPS[:gaps]) for i in order)
+
+    def _place(self, point: Floats, spot: Floats, name: str, colour: str | None, gaps: Floats) -> bool:
+        half = np.array([0.27 * LABEL_SIZE * text_width(name) + 2, 0.58 * LABEL_SIZE])
+        angles = np.arctan2(point[1], point[0]) + np.tile(TURNS, len(gaps))
+        directions, reach = np.column_stack([np.cos(angles), np.sin(angles)]), np.repeat(gaps, len(TURNS))
+        sides = np.where(np.abs(directions) > [0.5, 0.6], np.sign(directions), 0)
+        offsets = directions * reach[:, None]
+        centres = spot + offsets + sides * half
+        boxes = np.hstack([centres - half, centres + half])
+        clashes = ((boxes[:, None, :2] < self.taken[:, 2:]) & (boxes[:, None, 2:] > self.taken[:, :2])).all(axis=2)
+        free = np.flatnonzero(~np.any(clashes, axis=1) & (boxes.min(axis=1) >= 0) & (boxes.max(axis=1) <= self.pixels))
+        if not len(free):
+            return False
+        best = free[0]
+        self.taken = np.vstack([self.taken, boxes[best]])
+        x, y = point + offsets[best] * self.side / self.pixels
+        self.annotations.append(
+            {
+                "text": literal(name),
+                "font": {"size": LABEL_SIZE, **({"color": colour, "weight": 600} if colour else {})},
+                **{"x": point[0], "y": point[1], "ax": x, "ay": y, "axref": "x", "ayref": "y"},
+                "xanchor": ("center", "left", "right")[int(sides[best, 0])],
+                "yanchor": ("middle", "bottom", "top")[int(sides[best, 1])],
+                "arrowcolor": GREY if reach[best] > GAPS[0] else "rgba(0,0,0,0)",
+                **{"arrowwidth": 0.6, "arrowhead": 0, "borderpad": 0},
+            }
+        )
+        return True
+
+    def chart(self, traces: list[Spec], titles: Sequence[str], height: int = 380, **layout: Any) -> Spec:
+        x, y = (
+            axis(
+                title,
+                range=[start, start + self.side],
+                showgrid=False,
+                zerolinecolor=FAINT,
+                zeroline=True,
+                hoverformat=".3~g",
+            )
+            for title, start in zip(titles, self.corner, strict=True)
+        )
+        return chart(traces, x, y | {"scaleanchor": "x"}, height, annotations=self.annotations, **layout)

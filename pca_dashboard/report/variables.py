@@ -1,0 +1,106 @@
+"""What the components mean: loadings and their relatives, each under its own name."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.decomposition import PCAResult
+from pca_dashboard.report.biplot import Look, Overlay, circle
+from pca_dashboard.report.blocks import Block, Figure, Lines, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.charts import heatmap
+from pca_dashboard.wording import Translator
+
+LOW_COMMUNALITY = 0.5
+NOTABLE_LOADING, NOTABLE_FRACTION = 0.3, 0.6
+MOST_HEATMAP_ROWS, MOST_HEATMAP_COLUMNS = 30, 10
+
+
+def reading(loadings: pd.Series, t: Translator) -> str:
+    """A component in words, from the loadings that are notable both in themselves and beside its largest."""
+    ranked = loadings.iloc[np.argsort(-loadings.abs().to_numpy(), kind="stable")]
+    notable = ranked[ranked.abs() >= max(NOTABLE_LOADING, NOTABLE_FRACTION * abs(ranked.iloc[0]))]
+    high, low = notable.index[notable > 0].tolist(), notable.index[notable < 0].tolist()
+    values = {"name": loadings.name, "high": high, "low": low}
+    if high and low:
+        return t("{name} contrasts {high} with {low}.", **values)
+    if len(high) > 1:
+        return t("{name} is the overall level of {high}.", **values)
+    if high:
+        return t("{name} mainly follows {high}.", **values)
+    if low:
+        return t("{name} rises as {low} {low:falls|fall}.", **values)
+    return t("{name} follows no variable closely.", **values)
+
+
+def readings(loadings: pd.DataFrame, t: Translator) -> Lines:
+    lines = [reading(loadings[name], t) for name in loadings.columns[:MOST_HEATMAP_COLUMNS]]
+    return Lines(t("What the components say"), lines)
+
+
+def neglected(result: PCAResult, k: int, t: Translator) -> list[Block]:
+    communalities = result.communalities(k)
+    low = communalities[communalities < LOW_COMMUNALITY].sort_values()
+    if low.empty:
+        return []
+    text = t(
+        "The kept {k:component holds|components hold} less than half of the variance of {names}. "
+        "Keep more components if {names:that variable matters|those variables matter}.",
+        k=k,
+        names=[f"{name} ({share:.0%})" for name, share in low.items()],
+    )
+    return [Text(text, "warning")]
+
+
+def finding(analysis: Analysis, t: Translator) -> list[Block]:
+    result = analysis.result
+    return [Text(reading(result.loadings["PC1"], t), "finding"), *neglected(result, analysis.k, t)]
+
+
+def loading_heatmap(loadings: pd.DataFrame, t: Translator, rows: np.ndarray | None = None) -> Figure:
+    """Of many variables, the given `rows` or else the strongest."""
+    shown = loadings.iloc[:, :MOST_HEATMAP_COLUMNS]
+    shown = shown.iloc[strongest((shown**2).sum(axis=1), MOST_HEATMAP_ROWS) if rows is None else rows]
+    notes = [t("A loading is the correlation of a variable with a component.")]
+    if len(shown) < len(loadings):
+        notes.append(
+            t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(loadings))
+        )
+    if shown.shape[1] < loadings.shape[1]:
+        notes.append(
+            t("The first {count} of {total:,} components are shown.", count=shown.shape[1], total=loadings.shape[1])
+        )
+    return Figure(t("Loading heatmap"), heatmap(shown), t.sentences(*notes))
+
+
+def picture(analysis: Analysis, t: Translator, overlay: Overlay | None = None) -> list[Block]:
+    result = analysis.result
+    kept = result.loadings.iloc[:, : analysis.k]
+    return [SideBySide(loading_heatmap(kept, t), circle(result, t, Look(height=420), overlay)), readings(kept, t)]
+
+
+def loadings(analysis: Analysis, t: Translator) -> list[Block]:
+    note = t("The correlation of each variable with each component; SPSS calls this the component matrix.")
+    return [Table(t("Loadings"), analysis.result.loadings.iloc[:, : analysis.k], note=note)]
+
+
+def eigenvectors(analysis: Analysis, t: Translator) -> list[Block]:
+    note = t("The coefficients that make each component from the variables. The squares of a column sum to 1.")
+    return [Table(t("Eigenvectors"), analysis.result.eigenvectors.iloc[:, : analysis.k], note=note)]
+
+
+def communalities(analysis: Analysis, t: Translator) -> list[Block]:
+    result, k = analysis.result, analysis.k
+    frame = pd.concat([result.communalities(k).rename(t("Communality")), result.cos2.iloc[:, :k]], axis=1)
+    note = t("The share of each variable's variance that the kept components hold, and each one's part in it (cos²).")
+    return [Table(t("Communalities"), frame, note=note)]
+
+
+def contributions(analysis: Analysis, t: Translator) -> list[Block]:
+    note = t("Each variable's share of a component: its squared coefficient.")
+    return [Table(t("Contributions"), analysis.result.contributions.iloc[:, : analysis.k], ".1%", note=note)]
+
+
+def score_coefficients(analysis: Analysis, t: Translator) -> list[Block]:
+    frame = analysis.result.score_coefficients.iloc[:, : analysis.k]
+    note = t("Each eigenvector divided by the root of its eigenvalue. These give scores of variance 1.")
+    return [Table(t("Score coefficients"), frame, format_for(frame), note=note)]

@@ -1,0 +1,68 @@
+"""A visitor's choices, kept apart from the widgets so that they outlive a change of page or of language."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import streamlit as st
+
+
+class Choices:
+    """The choices within one `scope`: a set of data, or "" for the whole visit.
+
+    `names` maps the English names of an example to those now shown. Choices are stored in English, so that they
+    still apply after the language has changed.
+    """
+
+    def __init__(self, scope: str = "", names: Mapping[str, str] | None = None) -> None:
+        self.scope, self.names, self.state = scope, names or {}, st.session_state
+        self.stored: dict[tuple[str, str], Any] = self.state.setdefault("choices", {})
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return _renamed(self.stored[self.scope, name], self.names) if (self.scope, name) in self.stored else default
+
+    def set(self, name: str, value: Any) -> None:
+        self.stored[self.scope, name] = _renamed(value, {shown: english for english, shown in self.names.items()})
+
+    def bind(self, name: str, default: Any = None) -> dict[str, Any]:
+        """Arguments that tie a widget to a choice: `st.toggle(label, **choices.bind("ellipses", True))`."""
+        return self._tie(name, self.get(name, default), self.stored.get(("", "lang")))
+
+    def pick(
+        self,
+        label: str,
+        name: str,
+        options: Mapping[Any, str] | Iterable[Any],
+        default: Any = None,
+        widget: Callable[..., Any] = st.selectbox,
+        **settings: Any,
+    ) -> Any:
+        """One of some values, or of a mapping from values to labels; "" stands for none.
+
+        The default is the first. Only a select box keeps users' text literal: other widgets read Markdown.
+        """
+        labels = options if isinstance(options, Mapping) else {value: str(value) or "—" for value in options}
+        value = next(value for value in (self.get(name, default), default, *labels) if value in labels)
+        tie = self._tie(name, value, labels[value])
+        return widget(label, list(labels), format_func=labels.__getitem__, **tie | settings)
+
+    def switch(self, label: str, name: str, options: Mapping[Any, str], default: Any = None, **settings: Any) -> Any:
+        """`pick` as a row of buttons, for a few labels of our own."""
+        return self.pick(label, name, options, default, st.segmented_control, required=True, **settings)
+
+    def _tie(self, name: str, value: Any, wording: object) -> dict[str, Any]:
+        key, state = f"{name}@{self.scope}" if self.scope else name, self.state
+        # The browser knows an option by its label, so it must be told again whenever the wording has changed.
+        if (
+            key not in state
+            or _renamed(state[key], {}) != _renamed(value, {})
+            or self.stored.get(("wording", key)) != wording
+        ):
+            state[key], self.stored["wording", key] = list(value) if isinstance(value, tuple) else value, wording
+        return {"key": key, "on_change": lambda: self.set(name, state[key])}
+
+
+def _renamed(value: Any, names: Mapping[str, str]) -> Any:
+    """Lists become tuples, which can be part of a cache key."""
+    if isinstance(value, list | tuple):
+        return tuple(_renamed(item, names) for item in value)
+    return names.get(value, value) if isinstance(value, str) else value

@@ -1,0 +1,91 @@
+"""Everything around a page."""
+
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+
+from pca_core.errors import Message
+from pca_dashboard.home import HOME
+from pca_dashboard.report import data
+from pca_dashboard.report.blocks import Text
+from pca_dashboard.report.charts import BASIS_COLOURS
+from pca_dashboard.report.markup import STYLE
+from pca_dashboard.ui.address import follow_link, write_link
+from pca_dashboard.ui.choices import Choices
+from pca_dashboard.ui.sidebar import draw_sidebar
+from pca_dashboard.ui.sources import current_source
+from pca_dashboard.ui.view import View
+from pca_dashboard.wording import translator
+
+HERE = Path(__file__).parent
+ICON = (HERE / "icon.svg").read_text(encoding="utf-8")
+STYLES = STYLE + (HERE / "screen.css").read_text(encoding="utf-8")
+
+ANALYSE = {
+    "overview": Message("Overview"),
+    "data": Message("Data"),
+    "components": Message("Components"),
+    "variables": Message("Variables"),
+    "biplot": Message("Biplot"),
+    "compare": Message("Compare"),
+    "outliers": Message("Outliers"),
+}
+APPLY = {"ranking": Message("Ranking"), "regression": Message("Regression"), "groups": Message("Groups")}
+LEARN = {"lessons": Message("Lessons"), "worked-examples": Message("Worked examples"), "practice": Message("Practice")}
+
+
+def page_path(name: str) -> Path:
+    return HOME / "pages" / f"{name.replace('-', '_')}.py"
+
+
+def run() -> None:
+    visit = Choices()
+    if visit.get("lang") is None:
+        follow_link(visit)
+    t = translator(visit.get("lang"))
+    st.set_page_config(t("PCA Dashboard"), ICON, "wide")
+    # A group with no heading is spread along the top, which leaves the Analyse pages one click apart.
+    groups = {"": ANALYSE, t("Apply"): APPLY, t("Learn"): LEARN}
+    page = st.navigation(
+        {
+            heading: [
+                st.Page(page_path(name), title=t.say(title), url_path=name)
+                for name, title in pages.items()
+                if page_path(name).exists()
+            ]
+            for heading, pages in groups.items()
+        },
+        position="top",
+    )
+    name = page.url_path or "overview"
+    view = st.session_state["view"] = View(t, visit, *current_source(visit, t))
+    colour = BASIS_COLOURS[view.analysis.settings.basis]
+    st.html(f"<style>{STYLES}:root {{ --basis: {colour}; }}</style>")
+    with st.sidebar:
+        draw_sidebar(view)
+    with st.container():
+        _draw_heading(view, page.title, name)
+    with view.refusing():
+        page.run()
+    write_link(view, name)
+
+
+def _draw_heading(view: View, title: str, name: str) -> None:
+    t, analysis, parts = view.t, view.analysis, [f"<h1>{escape(title)}</h1>"]
+    if name not in LEARN:
+        size = f" · {data.size(analysis, t)}" if view.rank else ""
+        parts.append(f'<span class="data">{escape(view.source.title + size)}</span>')
+    if name not in (*LEARN, "data", "compare"):
+        parts.append(f'<span class="basis">{t.basis(analysis.settings.basis)}</span>')
+    st.html(f'<header class="page">{"".join(parts)}</header>')
+    if view.file and view.file.refusal:
+        text = t(
+            "{name} could not be used. {reason} The previous analysis stays; the Data page has controls for reading.",
+            name=view.file.name,
+            reason=view.file.refusal,
+        )
+        view.screen.draw(Text(text, "refusal"))
+    if name not in LEARN:
+        with view.refusing():
+            view.show(data.cautions)

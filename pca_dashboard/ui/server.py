@@ -1,0 +1,42 @@
+"""What the server does once, and what it must never do."""
+
+import gc
+import importlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+from starlette.formparsers import MultiPartParser
+from streamlit import net_util
+
+from pca_core.inputs import MAX_BYTES
+
+SHELL = Path(__file__).with_name("shell.py")
+
+
+def keep_to_this_machine() -> None:
+    """Two habits of the framework that no setting turns off."""
+    # To judge a websocket from an unknown origin, Streamlit would ask outside hosts for this machine's address.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    # Starlette would spool any upload over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """Streamlit collects garbage after every click. Freezing what the imports made spares it most of the search."""
+    importlib.import_module("pca_dashboard.ui.frame")
+    gc.collect()
+    gc.freeze()
+    yield
+
+
+def apologize(_: Exception) -> bool:
+    """In place of a traceback, which Streamlit has already written to the server's log."""
+    from pca_dashboard.ui.choices import Choices
+    from pca_dashboard.wording import translator
+
+    t = translator(Choices().get("lang", "en"))
+    st.error(t("Something went wrong on this page, through no fault of your data. The server's log has the details."))
+    return True

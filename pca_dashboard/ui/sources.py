@@ -1,0 +1,112 @@
+"""Where the data on screen comes from. Examples are shared; a visitor's own data lives in their session alone."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from pca_core import Analysis, InputError, Matrix, Observations, Settings
+from pca_core.feasibility import check_possible
+from pca_dashboard.examples import EXAMPLES, glossary, load_example
+from pca_dashboard.report.blocks import Block
+from pca_dashboard.ui.choices import Choices
+from pca_dashboard.wording import Translator, translator
+
+Builder = Callable[..., list[Block]]
+READING_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header", "transpose", "kind")
+
+
+class Source:
+    """One set of data, with the blocks already built from it. The cache dies with it, so no other data can hit it."""
+
+    def __init__(
+        self, title: str, data: Observations | Matrix, token: str, names: Mapping[str, str], room: int
+    ) -> None:
+        self.title, self.token, self.names = title, token, names
+        self.analysis = analysis = Analysis(data)
+
+        @lru_cache(maxsize=room)
+        def blocks(build: Builder, settings: Settings, t: Translator, *options: Hashable) -> list[Block]:
+            with st.spinner(t("Working…"), show_time=True):
+                return build(analysis.but(settings), t, *options)
+
+        self.blocks = blocks
+
+
+@cache
+def example_source(name: str, language: str) -> Source:
+    title = translator(language).say(EXAMPLES[name].title)
+    return Source(title, load_example(name, language), name, glossary(language), room=256)
+
+
+@dataclass(eq=False)
+class OwnFile:
+    """An upload or a paste. If it cannot be read, `refusal` says why and `source` is still the last good reading."""
+
+    name: str
+    content: bytes
+    source: Source | None = None
+    refusal: InputError | None = None
+    options: dict[str, Any] | None = None
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.token)
+
+    def wanted_options(self) -> dict[str, Any]:
+        """The arguments of `read_table` that the visitor has set."""
+        get = self.choices.get
+        options = {name: get(name) for name in READING_OPTIONS if get(name) not in (None, "")}
+        if get("first line") or get("last line"):
+            options["rows"] = (get("first line") or 1, get("last line") or 2**31)
+        if get("long") and all(pivot := (get("pivot rows"), get("pivot variables"), get("pivot values"))):
+            options["pivot"] = pivot
+        return options
+
+    def refresh(self, t: Translator) -> bool:
+        """Read the content if the options have changed, and say whether that gave new data."""
+        from pca_core.reading import read_table
+
+        if (options := self.wanted_options()) == self.options:
+            return False
+        try:
+            with st.spinner(t("Reading the file…"), show_time=True):
+                data = read_table(self.content, **options)
+                if isinstance(data, Matrix):
+                    check_possible(data)
+        except InputError as error:
+            self.refusal = InputError(error.template, **error.values)  # its traceback would keep the half-read table
+        else:
+            self.source, self.refusal = Source(self.name, data, uuid4().hex, {}, room=24), None
+        self.options = options
+        return self.refusal is None
+
+
+def own_files() -> dict[str, OwnFile]:
+    """By slot: "upload" and "typed"."""
+    files: dict[str, OwnFile] = st.session_state.setdefault("files", {})
+    return files
+
+
+def adopt(slot: str, file: OwnFile) -> None:
+    """Until the new file has been read, the slot's previous analysis stays."""
+    if file.source is None and slot in own_files():
+        file.source = own_files()[slot].source
+    own_files()[slot] = file
+    Choices().set("latest", slot)
+
+
+def current_source(visit: Choices, t: Translator) -> tuple[Source, OwnFile | None]:
+    """The data to analyse, and the visitor's file that is being analysed or was last refused."""
+    files = own_files()
+    if (file := files.get(visit.get("latest"))) and file.refresh(t):
+        visit.set("source", visit.get("latest"))
+    name = visit.get("source")
+    if name in files and (source := files[name].source):
+        return source, file
+    visit.set("source", name if name in EXAMPLES else "wine")
+    return example_source(visit.get("source"), t.language), file

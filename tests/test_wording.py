@@ -1,0 +1,60 @@
+"""The Chinese catalogue covers exactly the sentences in the source."""
+
+import json
+import re
+from functools import cache
+from string import Formatter
+
+from babel.messages.extract import extract_from_file
+
+from pca_core.errors import Message
+from pca_dashboard.home import HOME
+from pca_dashboard.wording import translator
+
+KEYWORDS = dict.fromkeys(["t", "Message", "Notice", "Caution", "ManyRowsLost", "InputError"])
+CHINESE = translator("zh").catalogue
+
+
+@cache
+def sentences():
+    files = [
+        path for folder in ("pca_core", "pca_dashboard", "pages") for path in sorted((HOME / folder).rglob("*.py"))
+    ]
+    return {found[1]: path for path in files for found in extract_from_file("python", path, KEYWORDS)}
+
+
+def blanks(template):
+    """Each value that is written out, with its format. A choice of plural is not one."""
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(template) if name and "|" not in spec}
+
+
+def test_every_sentence_has_a_translation():
+    missing = [
+        f'# {path.relative_to(HOME)}\nmsgid {json.dumps(sentence, ensure_ascii=False)}\nmsgstr ""'
+        for sentence, path in sentences().items()
+        if sentence not in CHINESE
+    ]
+    assert not missing, "\n".join(["Add to the catalogue:", *missing])
+
+
+def test_no_translation_is_left_over():
+    assert CHINESE.keys() - sentences().keys() == set()
+
+
+def test_translations_have_the_same_blanks():
+    assert [english for english, chinese in CHINESE.items() if blanks(english) != blanks(chinese)] == []
+
+
+def test_translated_sentences_are_chinese():
+    sentences = [
+        chinese for english, chinese in CHINESE.items() if len(re.findall(r"(?<![{\w])[a-z]{3,} ", english)) > 1
+    ]
+    assert [sentence for sentence in sentences if not re.search("[一-鿿]", sentence)] == []
+
+
+def test_lists_and_plurals():
+    message = Message("{names} {names:is|are} constant, and so left out.", names=["a"])
+    assert str(message) == "a is constant, and so left out."
+    message.values["names"] = list("abcdefghij")
+    assert str(message) == "a, b, c, d, e, f, g, h and 2 more are constant, and so left out."
+    assert translator("zh").say(message).startswith("a、b、c、d、e、f、g、h 等 10 项")
