@@ -1,5 +1,6 @@
 """Whether any data could have a given matrix and, if not, which cells are to blame."""
 
+import math
 from itertools import combinations
 from typing import NamedTuple
 
@@ -49,10 +50,7 @@ def check_possible(matrix: Matrix) -> tuple[Notice, ...]:
             "No data can have this matrix: it has a negative eigenvalue, {eigenvalue:.3g}. "
             "{cells:Only one cell can mend it alone|Any one of these cells can mend it}: {cells}.",
             eigenvalue=eigenvalue,
-            cells=[
-                Message("({a}, {b}) is {value:g} but must lie from {low:.3f} to {high:.3f}", **mend._asdict())
-                for mend in mends
-            ],
+            cells=[_described(mend) for mend in mends],
         )
     blame = np.abs((vectors * np.minimum(values, 0)) @ vectors.T) + (np.abs(correlation) > 1)
     worst = np.argsort(-np.triu(blame, 1), axis=None)[:MOST_CELLS]
@@ -85,6 +83,14 @@ def mending_cells(matrix: Matrix) -> list[Mend]:
         low, high = (known[0, 1] + np.array([-reach, reach])) * units[i, j]
         mends.append(Mend(matrix.variables[i], matrix.variables[j], matrix.values.iat[i, j], low, high))
     return mends
+
+
+def _described(mend: Mend) -> Message:
+    """The range is rounded inwards, so that its printed ends are possible too."""
+    decimals = max(3, 1 - math.floor(math.log10(max(mend.high - mend.low, 1e-12))))
+    low, high = math.ceil(mend.low * 10**decimals - 1e-6), math.floor(mend.high * 10**decimals + 1e-6)
+    ends = {"low": f"{low / 10**decimals:.{decimals}f}", "high": f"{high / 10**decimals:.{decimals}f}"}
+    return Message("({a}, {b}) is {value:g} but must lie from {low} to {high}", **mend._asdict() | ends)
 
 
 def _units(matrix: Matrix) -> Floats:

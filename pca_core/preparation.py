@@ -49,6 +49,10 @@ class Preparation:
     n: int | None = None
     deviations: tuple[float, ...] | None = None
 
+    def __post_init__(self) -> None:
+        if self.missing not in get_args(Missing):
+            raise InputError("missing is {value}; it must be drop, mean or iterative.", value=repr(self.missing))
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -221,8 +225,6 @@ def _without_gaps(
     values: Floats, names: pd.Index, missing: Missing, notices: list[Notice]
 ) -> tuple[Floats, Floats, Positions]:
     """The measured and the completed values of the rows that stay, and which rows those are."""
-    if missing not in get_args(Missing):
-        raise InputError("missing is {value}; it must be drop, mean or iterative.", value=repr(missing))
     gaps = np.isnan(values)
     lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)
     kept, counts = np.flatnonzero(~lost), pd.Series(gaps.sum(axis=0), names)
