@@ -5,4 +5,4 @@ import streamlit as st
 from pca_dashboard.ui import server
 
 server.keep_to_this_machine()
-app = st.App(server.SHELL, lifespan=server.lifespan, on_script_error=server.apologize)
+app = st.App(server.SHELL, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.apologize)

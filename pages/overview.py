@@ -4,6 +4,7 @@ from pca_dashboard.report.blocks import Text
 from pca_dashboard.ui.view import current
 
 view, t = current()
-view.show(overview.summary)
+view.show(overview.finding)
+view.show(overview.picture)
 if example := EXAMPLES.get(view.source.token):
     view.screen.draw(Text(t.say(example.lesson), "remark"))

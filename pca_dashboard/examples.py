@@ -1,11 +1,15 @@
-"""The catalogue of data/."""
+"""The catalogue of data/, and the files that a teacher adds to it."""
 
+import os
+import sys
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import pandas as pd
+from pca_core.reading import read_table
 
-from pca_core.errors import Caution, Message, Notice
+from pca_core.errors import Caution, InputError, Message, Notice
 from pca_core.inputs import Matrix, Observations
 from pca_dashboard.home import HOME
 
@@ -70,6 +74,23 @@ EXAMPLES = {
         notices=(Caution("One misprinted correlation, 0.008, is mended to 0.808 here. The true value is unknown."),),
     ),
 }
+
+
+@cache
+def teachers_files() -> dict[str, Observations | Matrix]:
+    """The files of `--data FOLDER`, by name. One that cannot be read is named in the terminal and passed over."""
+    folder, files = os.environ.get("PCA_DASHBOARD_DATA"), {}
+    for path in sorted(Path(folder).iterdir()) if folder else ():
+        if path.is_file() and not path.name.startswith((".", "~$")):
+            try:
+                files[path.name] = read_table(path)
+            except InputError as error:
+                print(f"{path.name}: {error}", file=sys.stderr)
+    return files
+
+
+def is_example(name: str | None) -> bool:
+    return name in EXAMPLES or name in teachers_files()
 
 
 @cache

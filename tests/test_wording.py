@@ -1,17 +1,16 @@
 """The Chinese catalogue covers exactly the sentences in the source."""
 
+import ast
 import json
 import re
 from functools import cache
 from string import Formatter
 
-from babel.messages.extract import extract_from_file
-
 from pca_core.errors import Message
 from pca_dashboard.home import HOME
 from pca_dashboard.wording import translator
 
-KEYWORDS = dict.fromkeys(["t", "Message", "Notice", "Caution", "ManyRowsLost", "InputError"])
+KEYWORDS = {"t", "Message", "Notice", "Caution", "ManyRowsLost", "NoRoom", "InputError"}
 CHINESE = translator("zh").catalogue
 
 
@@ -20,7 +19,14 @@ def sentences():
     files = [
         path for folder in ("pca_core", "pca_dashboard", "pages") for path in sorted((HOME / folder).rglob("*.py"))
     ]
-    return {found[1]: path for path in files for found in extract_from_file("python", path, KEYWORDS)}
+    calls = (
+        (path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)
+    )
+    return {
+        call.args[0].value: path
+        for path, call in calls
+        if ast.unparse(call.func).split(".")[-1] in KEYWORDS and call.args and isinstance(call.args[0], ast.Constant)
+    }
 
 
 def blanks(template):

@@ -64,13 +64,17 @@ class Visitor:
         bodies = [element.proto.body for element in self.app.main.get("html")]
         return "\n".join(html.unescape(re.sub("<[^>]+>", " ", body)) for body in bodies)
 
+    def said(self, tone):
+        bodies = "".join(element.proto.body for element in self.app.main.get("html"))
+        return [html.unescape(text) for text in re.findall(f'<p class="text {tone}"[^>]*>(.*?)</p>', bodies, re.S)]
+
+    @property
+    def finding(self):
+        return " ".join(self.said("finding"))
+
     @property
     def refusals(self):
-        return [
-            html.unescape(element.proto.body)
-            for element in self.app.main.get("html")
-            if "text refusal" in element.proto.body
-        ]
+        return self.said("refusal")
 
     @property
     def tables(self):

@@ -1,12 +1,14 @@
 """What a report is made of. Every string is plain, translated text, and numbers are still numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+
+from pca_dashboard.wording import Translator
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,30 @@ class Table:
         kind = self.frame[column].dtype.kind
         return self.formats.get(column, self.format if kind == "f" else "d") if kind in "fiu" else None
 
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column of `cells`, whether it holds numbers."""
+        return [False, *(dtype.kind in "fiu" for dtype in self.frame.dtypes)]
+
+    def cells(self) -> list[list[str]]:
+        """The header and then each row, as text."""
+        columns: list[tuple[str, Any, str | None]] = [(self.frame.index.name or "", self.frame.index, None)]
+        columns += [(name, self.frame[name], self.format_of(name)) for name in self.frame.columns]
+        texts = ([str(name), *(formatted(value, spec) for value in values.tolist())] for name, values, spec in columns)
+        return [list(row) for row in zip(*texts, strict=True)]
+
+    def cut(self, rows: int, columns: int, t: Translator) -> "Table":
+        """At most so much of it. A table is never cut without a word."""
+        frame = self.frame.iloc[:rows, :columns]
+        if frame.shape == self.frame.shape:
+            return self
+        notice = t(
+            "Only the first {rows:,} of {all_rows:,} rows and {columns:,} of {all_columns:,} columns are shown. "
+            "The table's CSV file in the dashboard has them all.",
+            **dict(zip(("rows", "columns", "all_rows", "all_columns"), (*frame.shape, *self.frame.shape), strict=True)),
+        )
+        return replace(self, frame=frame, note=t.sentences(self.note, notice))
+
 
 @dataclass(frozen=True, eq=False)
 class Figure:
@@ -66,6 +92,12 @@ class SideBySide:
 
 
 Block: TypeAlias = Text | Facts | Lines | Table | Figure | SideBySide
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    blocks: Sequence[Block]
 
 
 def flattened(blocks: Sequence[Block]) -> Iterator[Text | Facts | Lines | Table | Figure]:

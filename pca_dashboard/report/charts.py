@@ -45,7 +45,8 @@ def component_title(result: PCAResult, index: int) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> Spec:
-    return {"title": {"text": title, "standoff": 8}, "automargin": True, **settings}
+    font = {"size": FONT_SIZE}
+    return {"title": {"text": title, "standoff": 8, "font": font}, "tickfont": font, "automargin": True, **settings}
 
 
 def named_axis(names: Iterable[object], **settings: Any) -> Spec:
@@ -61,13 +62,33 @@ def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 380, **layout: Any
             "template": {"layout": {"font": {"size": FONT_SIZE}}},
             "height": height,
             "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": FONT_SIZE}},
             "hovermode": "closest",
             "xaxis": x,
             "yaxis": y,
             **layout,
         },
     }
+
+
+def enlarged(spec: Spec, factor: float) -> Spec:
+    """Type and height grow together, so that labels keep their room."""
+
+    def grown(part: Any, key: str) -> Any:
+        if isinstance(part, list) and part and isinstance(part[0], dict):
+            return [grown(item, key) for item in part]
+        if not isinstance(part, dict):
+            return round(part * factor) if key == "height" else part
+        sized = {"size": part["size"] * factor} if key.endswith("font") and "size" in part else {}
+        return {name: grown(value, name) for name, value in part.items()} | sized
+
+    return {name: grown(part, name) for name, part in spec.items()}
+
+
+def toolbar(file_name: str, image_format: str) -> Spec:
+    """Plotly's configuration: nothing that leaves the machine, and a download fit for print."""
+    image = {"format": image_format, "scale": 4 if image_format == "png" else 1, "filename": file_name}
+    return {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": image}
 
 
 def guide(*, x: float | None = None, y: float | None = None) -> Spec:

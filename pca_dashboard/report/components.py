@@ -37,7 +37,7 @@ def finding(analysis: Analysis, t: Translator) -> list[Block]:
     return [Text(kept_sentence(analysis, t), "finding"), *caveats(analysis.result, t)]
 
 
-def caveats(result: PCAResult, t: Translator) -> list[Block]:
+def caveats(result: PCAResult, t: Translator) -> list[Text]:
     """Eigenvalues that are zero or equal."""
     p, zeros = len(result.variables), len(result.variables) - result.rank
     texts = [

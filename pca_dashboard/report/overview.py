@@ -25,12 +25,21 @@ def swamping(result: PCAResult, t: Translator) -> str:
     )
 
 
-def summary(analysis: Analysis, t: Translator) -> list[Block]:
-    result = analysis.result
-    meanings = [reading(result.loadings[name], t) for name in result.components[:2]]
+def remarks(analysis: Analysis, t: Translator) -> list[str]:
     return [
-        Text(swamping(result, t) or components.kept_sentence(analysis, t), "finding"),
+        *filter(None, [swamping(analysis.result, t)]),
+        *(text.text for text in components.caveats(analysis.result, t)),
+    ]
+
+
+def finding(analysis: Analysis, t: Translator) -> list[Block]:
+    lead = swamping(analysis.result, t) or components.kept_sentence(analysis, t)
+    return [Text(lead, "finding"), *components.caveats(analysis.result, t)]
+
+
+def picture(analysis: Analysis, t: Translator) -> list[Block]:
+    result = analysis.result
+    return [
         SideBySide(components.scree(result, analysis.k, analysis.settings.threshold, t), biplot(result, t)),
-        Text(t.sentences(*meanings)),
-        *components.caveats(result, t),
+        Text(t.sentences(*(reading(result.loadings[name], t) for name in result.components[:2]))),
     ]

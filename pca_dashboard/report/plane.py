@@ -24,8 +24,8 @@ from pca_dashboard.report.charts import (
 MOST_POINTS = 5000
 MOST_SVG_POINTS = 2000
 LABEL_SIZE = 12
-TURNS = np.radians([0, 35, -35, 70, -70, 110, -110, 180])
-GAPS = np.array([4, 16, 30, 46])
+TURNS = np.radians([0, 25, -25, 50, -50, 75, -75, 110, -110, 180])
+GAPS = np.array([4, 14, 26, 40, 56])
 
 
 def drawn_rows(points: Floats, most: int = MOST_POINTS) -> Positions:
@@ -104,12 +104,20 @@ class Plane:
         self.corner = (low + high - self.side) / 2
         self.taken, self.annotations = np.empty((0, 4)), list[Spec]()
 
-    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 4) -> int:
-        """Label the outermost points first, and count those for which there was no room."""
-        spots = (points - self.corner) / self.side * self.pixels
-        self.taken = np.vstack([self.taken, np.hstack([spots - 1, spots + 1])])
-        order = np.argsort(-np.linalg.norm(points, axis=1))
+    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 5) -> int:
+        """Label the outermost points first, and count those for which there was no room.
+
+        Points with a `colour` are the tips of arrows, whose shafts are kept clear too.
+        """
+        if colour:
+            self._take(np.vstack([points * part for part in np.linspace(0.1, 0.9, 9)]))
+        spots, order = self._take(points), np.argsort(-np.linalg.norm(points, axis=1))
         return sum(not self._place(points[i], spots[i], shortened(names[i], 22), colour, GAPS[:gaps]) for i in order)
+
+    def _take(self, points: Floats) -> Floats:
+        spots: Floats = (points - self.corner) / self.side * self.pixels
+        self.taken = np.vstack([self.taken, np.hstack([spots - 1, spots + 1])])
+        return spots
 
     def _place(self, point: Floats, spot: Floats, name: str, colour: str | None, gaps: Floats) -> bool:
         half = np.array([0.27 * LABEL_SIZE * text_width(name) + 2, 0.58 * LABEL_SIZE])

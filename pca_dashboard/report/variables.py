@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.decomposition import PCAResult
 from pca_dashboard.report.biplot import Look, Overlay, circle
 from pca_dashboard.report.blocks import Block, Figure, Lines, SideBySide, Table, Text, format_for, strongest
 from pca_dashboard.report.charts import heatmap
@@ -37,23 +36,22 @@ def readings(loadings: pd.DataFrame, t: Translator) -> Lines:
     return Lines(t("What the components say"), lines)
 
 
-def neglected(result: PCAResult, k: int, t: Translator) -> list[Block]:
-    communalities = result.communalities(k)
+def warning(analysis: Analysis, t: Translator) -> list[Block]:
+    communalities = analysis.result.communalities(analysis.k)
     low = communalities[communalities < LOW_COMMUNALITY].sort_values()
     if low.empty:
         return []
     text = t(
         "The kept {k:component holds|components hold} less than half of the variance of {names}. "
         "Keep more components if {names:that variable matters|those variables matter}.",
-        k=k,
+        k=analysis.k,
         names=[f"{name} ({share:.0%})" for name, share in low.items()],
     )
     return [Text(text, "warning")]
 
 
 def finding(analysis: Analysis, t: Translator) -> list[Block]:
-    result = analysis.result
-    return [Text(reading(result.loadings["PC1"], t), "finding"), *neglected(result, analysis.k, t)]
+    return [Text(reading(analysis.result.loadings["PC1"], t), "finding"), *warning(analysis, t)]
 
 
 def loading_heatmap(loadings: pd.DataFrame, t: Translator, rows: np.ndarray | None = None) -> Figure:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pca_core.inputs import BASES
-from pca_dashboard.examples import EXAMPLES
+from pca_dashboard.examples import is_example
 from pca_dashboard.ui.choices import Choices
 from pca_dashboard.ui.view import View
 from pca_dashboard.wording import LANGUAGES
@@ -18,7 +18,7 @@ def follow_link(visit: Choices) -> None:
     browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
     visit.set("lang", link["lang"] if link.get("lang") in LANGUAGES else browser)
     visit.set("basis", link["basis"] if link.get("basis") in BASES else "correlation")
-    visit.set("source", link["example"] if link.get("example") in EXAMPLES else "wine")
+    visit.set("source", link["example"] if is_example(link.get("example")) else "wine")
     if link.get("k", "").isdecimal() and len(link["k"]) < 5:
         Choices(visit.get("source")).set("k", int(link["k"]))
     for name in link.keys() & {name for names in PAGE_CHOICES.values() for name in names}:
@@ -27,7 +27,7 @@ def follow_link(visit: Choices) -> None:
 
 def write_link(view: View, page: str) -> None:
     settings, source = view.analysis.settings, view.visit.get("source")
-    link = {"example": source, "k": settings.k} if source in EXAMPLES else {}
+    link = {"example": source, "k": settings.k} if is_example(source) else {}
     link |= {name: view.visit.get(name) for name in ("basis", "lang", *PAGE_CHOICES.get(page, ()))}
     link = {name: str(value) for name, value in link.items() if value is not None}
     if link != st.query_params.to_dict():

@@ -16,11 +16,12 @@ from pca_dashboard.ui.choices import Choices
 from pca_dashboard.ui.sidebar import draw_sidebar
 from pca_dashboard.ui.sources import current_source
 from pca_dashboard.ui.view import View
-from pca_dashboard.wording import translator
+from pca_dashboard.wording import Translator, translator
 
 HERE = Path(__file__).parent
 ICON = (HERE / "icon.svg").read_text(encoding="utf-8")
 STYLES = STYLE + (HERE / "screen.css").read_text(encoding="utf-8")
+PRESENTING = (HERE / "presenting.css").read_text(encoding="utf-8")
 
 ANALYSE = {
     "overview": Message("Overview"),
@@ -61,7 +62,10 @@ def run() -> None:
     name = page.url_path or "overview"
     view = st.session_state["view"] = View(t, visit, *current_source(visit, t))
     colour = BASIS_COLOURS[view.analysis.settings.basis]
-    st.html(f"<style>{STYLES}:root {{ --basis: {colour}; }}</style>")
+    words = _uploader_words(t)
+    st.html(
+        f"<style>{STYLES}{PRESENTING if view.screen.presenting else ''}:root {{ --basis: {colour}; {words} }}</style>"
+    )
     with st.sidebar:
         draw_sidebar(view)
     with st.container():
@@ -69,6 +73,13 @@ def run() -> None:
     with view.refusing():
         page.run()
     write_link(view, name)
+
+
+def _uploader_words(t: Translator) -> str:
+    """For screen.css, which shows them in place of the uploader's own."""
+    choose = t("Choose a file")
+    rejected = t("The limit is {limit} MB, or the server is full.", limit=st.get_option("server.maxUploadSize"))
+    return f'--choose: "{choose}"; --rejected: "{rejected}";'
 
 
 def _draw_heading(view: View, title: str, name: str) -> None:

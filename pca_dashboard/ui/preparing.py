@@ -7,6 +7,7 @@ from pca_core import Matrix, Observations, suspect_cells
 from pca_core.preparation import with_roles
 from pca_dashboard.report import data as report
 from pca_dashboard.report.blocks import Text
+from pca_dashboard.report.methods import treatments
 from pca_dashboard.ui.view import View
 
 MOST_CHIPS, MOST_OPTIONS = 60, 500
@@ -63,13 +64,8 @@ def complete_matrix(view: View, matrix: Matrix) -> None:
 
 def choose_treatment(view: View, data: Observations) -> None:
     t = view.t
-    ways = {
-        "drop": t("Leave the row out"),
-        "mean": t("Fill with the mean"),
-        "iterative": t("Estimate by iterative PCA"),
-    }
     with st.container(horizontal=True):
-        view.choices.pick(t("A missing cell"), "missing", ways, width=240)
+        view.choices.pick(t("A missing cell"), "missing", treatments(t), width=240)
         view.visit.pick(t("Divisor of variances"), "ddof", {1: "n − 1", 0: "n"}, width=160)
     if len(data.variables) <= MOST_CHIPS:
         st.multiselect(t("Take the logarithm of"), data.numeric, placeholder="—", **view.choices.bind("log", []))

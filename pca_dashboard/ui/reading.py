@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from pca_core.reading import ENCODINGS, column_names, sheet_names
 
 from pca_core import InputError
 from pca_dashboard.report.data import separator_name
@@ -15,8 +16,6 @@ SEPARATORS = (",", ";", "\t", " ", "|", "'", ":")
 
 
 def draw_controls(file: OwnFile, t: Translator) -> None:
-    from pca_core.reading import ENCODINGS, sheet_names
-
     panel = st.expander(
         t("Change how the file is read"), file.refusal is not None, key=f"reading {file.token}", on_change="rerun"
     )
@@ -49,8 +48,6 @@ def draw_controls(file: OwnFile, t: Translator) -> None:
 
 
 def _choose_pivot(file: OwnFile, t: Translator) -> None:
-    from pca_core.reading import column_names
-
     columns: list[str] = []
     with suppress(InputError):
         columns = column_names(

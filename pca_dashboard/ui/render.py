@@ -3,7 +3,7 @@
 from functools import partial
 from html import escape
 from itertools import count
-from typing import Any, Literal
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import plotly.graph_objects as go
@@ -11,10 +11,12 @@ import streamlit as st
 
 from pca_dashboard.export.delimited import csv_bytes, file_stem
 from pca_dashboard.report.blocks import Block, Facts, Figure, Lines, SideBySide, Table, Text
+from pca_dashboard.report.charts import enlarged, toolbar
 from pca_dashboard.report.markup import markup
 from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 5000, 100
+ENLARGEMENT = 1.25
 ROW_PIXELS, MOST_VISIBLE_ROWS = 32, 15
 
 
@@ -29,14 +31,15 @@ class _Finished(go.Figure):  # type: ignore[misc]
         return self._spec
 
 
-_finished: WeakKeyDictionary[Figure, _Finished] = WeakKeyDictionary()
+_finished: dict[bool, WeakKeyDictionary[Figure, _Finished]] = {False: WeakKeyDictionary(), True: WeakKeyDictionary()}
 
 
 class Screen:
     """`names` begin the name of each download."""
 
-    def __init__(self, t: Translator, names: tuple[str, ...], image_format: Literal["png", "svg"]) -> None:
-        self.t, self.names, self.image_format, self.numbers = t, names, image_format, count()
+    def __init__(self, t: Translator, names: tuple[str, ...], image_format: str, presenting: bool) -> None:
+        self.t, self.names, self.image_format, self.presenting = t, names, image_format, presenting
+        self.numbers = count()
 
     def draw(self, *blocks: Block) -> None:
         for block in blocks:
@@ -58,25 +61,17 @@ class Screen:
         return tuple(sorted({point["customdata"] for point in points if isinstance(point.get("customdata"), int)}))
 
     def figure(self, figure: Figure, **options: Any) -> Any:
-        if figure not in _finished:
-            _finished[figure] = _Finished(figure.spec)
-        config = {
-            "displaylogo": False,
-            "showSendToCloud": False,
-            "toImageButtonOptions": {
-                "format": self.image_format,
-                "scale": 4 if self.image_format == "png" else 1,
-                "filename": file_stem(*self.names, figure.title),
-            },
-        }
+        finished = _finished[self.presenting]
+        if figure not in finished:
+            finished[figure] = _Finished(enlarged(figure.spec, ENLARGEMENT) if self.presenting else figure.spec)
+        config = toolbar(file_stem(*self.names, figure.title), self.image_format)
         st.html(f'<h2 class="block-title">{escape(figure.title)}</h2>')
         key = f"figure {next(self.numbers)}"
-        drawn = st.plotly_chart(_finished[figure], key=key, config=config, alt=figure.title, **options)
+        drawn = st.plotly_chart(finished[figure], key=key, config=config, alt=figure.title, **options)
         self._note(figure.note)
         return drawn
 
     def table(self, table: Table) -> None:
-        t = self.t
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             st.html(f'<h2 class="block-title">{escape(table.title)}</h2>')
             st.download_button(
@@ -89,26 +84,24 @@ class Screen:
                 type="tertiary",
                 icon=":material/download:",
             )
-        frame = table.frame.iloc[:MOST_ROWS, :MOST_COLUMNS]
+        table = table.cut(MOST_ROWS, MOST_COLUMNS, self.t)
+        frame = table.frame.copy(deep=False)
         specs = {name: spec for name in frame.columns if (spec := table.format_of(name))}
         if percents := [name for name, spec in specs.items() if spec.endswith("%")]:
             frame[percents] *= 100
         st.dataframe(
             frame.rename_axis(None) if frame.index.name in frame.columns else frame,
-            column_config={name: st.column_config.NumberColumn(format=_printf(spec)) for name, spec in specs.items()},
+            column_config={
+                name: st.column_config.NumberColumn(format=_printf(spec), alignment="right")
+                for name, spec in specs.items()
+            },
+            width="content" if frame.shape[1] < 5 else "stretch",
             row_height=ROW_PIXELS,
             height=ROW_PIXELS * min(len(frame), MOST_VISIBLE_ROWS) + 38,
             placeholder="",
             alt=table.title,
         )
-        cut = ""
-        if frame.shape != table.frame.shape:
-            cut = t(
-                "The first {rows:,} rows and {columns:,} columns are shown; the CSV file has all.",
-                rows=len(frame),
-                columns=frame.shape[1],
-            )
-        self._note(t.sentences(table.note, cut))
+        self._note(table.note)
 
     def _note(self, note: str) -> None:
         if note:

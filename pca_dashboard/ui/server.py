@@ -8,11 +8,16 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from streamlit import net_util
 
 from pca_core.inputs import MAX_BYTES
+from pca_dashboard.examples import teachers_files
+from pca_dashboard.ui import classroom
+from pca_dashboard.ui.memory import UploadGate
 
 SHELL = Path(__file__).with_name("shell.py")
+MIDDLEWARE = [Middleware(UploadGate)]
 
 
 def keep_to_this_machine() -> None:
@@ -27,6 +32,8 @@ def keep_to_this_machine() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     """Streamlit collects garbage after every click. Freezing what the imports made spares it most of the search."""
     importlib.import_module("pca_dashboard.ui.frame")
+    teachers_files()
+    classroom.announce()
     gc.collect()
     gc.freeze()
     yield

@@ -1,9 +1,13 @@
 """The choices that hold on every page."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_core.inputs import BASES
-from pca_dashboard.examples import EXAMPLES
+from pca_dashboard.examples import EXAMPLES, teachers_files
+from pca_dashboard.ui import classroom
+from pca_dashboard.ui.exporting import draw_exports
+from pca_dashboard.ui.memory import NoRoom, admitted, release
 from pca_dashboard.ui.sources import OwnFile, adopt, own_files
 from pca_dashboard.ui.typing_in import ask_for_numbers
 from pca_dashboard.ui.view import View
@@ -19,26 +23,46 @@ def draw_sidebar(view: View) -> None:
     counts = {count: str(count) for count in (*range(min(view.rank, MOST_COMPONENTS) + 1), settings.k or 0)}
     counts[0] = t("Enough for {threshold:.0%}", threshold=settings.threshold)
     view.choices.pick(t("Components kept"), "k", counts, settings.k)
-    visit.switch(t("Language"), "lang", LANGUAGES, width="stretch")
+    visit.switch(t("Language"), "lang", LANGUAGES, width="stretch", label_visibility="collapsed")
+    exports = st.popover(
+        t("Export"),
+        icon=":material/download:",
+        width="stretch",
+        key="export",
+        on_change="rerun",
+        disabled=not view.rank,
+    )
+    if exports.open and view.rank:
+        with exports:
+            draw_exports(view)
+    if classroom.addresses() and st.button(t("Invite the class"), icon=":material/qr_code:", width="stretch"):
+        st.dialog(t("Invite the class"))(classroom.invite)(t)
+    st.toggle(t("Presentation mode"), **visit.bind("presenting", False))
 
 
 def _choose_data(view: View) -> None:
     t, visit = view.t, view.visit
-    own = {slot: f"▸ {file.source.title}" for slot, file in own_files().items() if file.source}
+    titles = {slot: f"▸ {file.source.title}" for slot, file in own_files().items() if file.source}
+    titles |= {name: name for name in teachers_files()} | {name: t.say(each.title) for name, each in EXAMPLES.items()}
 
     def choose() -> None:
         visit.set("source", st.session_state["source"])
         visit.set("latest", st.session_state["source"])
 
-    def upload() -> None:
-        if file := st.session_state["upload"]:
-            adopt("upload", OwnFile(file.name, file.getvalue()))
-        else:
-            own_files().pop("upload", None)
-
-    visit.pick(
-        t("Data"), "source", own | {name: t.say(example.title) for name, example in EXAMPLES.items()}, on_change=choose
-    )
-    st.file_uploader(t("Or drop your own: CSV, Excel, SPSS…"), key="upload", on_change=upload)
+    visit.pick(t("Data"), "source", titles, on_change=choose)
+    st.file_uploader(t("Or drop a CSV, Excel or SPSS file"), key="upload", on_change=_take_upload)
     if st.button(t("Type or paste numbers"), icon=":material/edit:", width="stretch", key="type"):
         st.dialog(t("Type or paste numbers"), width="large")(ask_for_numbers)(t)
+
+
+def _take_upload() -> None:
+    upload = st.session_state["upload"]
+    if upload is None:
+        own_files().pop("upload", None)
+    elif isinstance(upload, UploadedFile):
+        try:
+            with admitted(upload.getvalue()):
+                adopt("upload", OwnFile(upload.name, upload.getvalue()))
+        except NoRoom as error:
+            release(upload)
+            adopt("upload", OwnFile(upload.name, b"", refusal=NoRoom(error.template), options={}))

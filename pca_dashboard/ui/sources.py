@@ -7,15 +7,19 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
+from pca_core.reading import read_table
 
 from pca_core import Analysis, InputError, Matrix, Observations, Settings
 from pca_core.feasibility import check_possible
-from pca_dashboard.examples import EXAMPLES, glossary, load_example
+from pca_dashboard.examples import EXAMPLES, glossary, is_example, load_example, teachers_files
+from pca_dashboard.export.script import Origin
 from pca_dashboard.report.blocks import Block
 from pca_dashboard.ui.choices import Choices
+from pca_dashboard.ui.memory import admitted, hold
 from pca_dashboard.wording import Translator, translator
 
 Builder = Callable[..., list[Block]]
+BYTES_PER_CELL = 32  # the table, its prepared copies, and the results made from it
 READING_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header", "transpose", "kind")
 
 
@@ -23,9 +27,9 @@ class Source:
     """One set of data, with the blocks already built from it. The cache dies with it, so no other data can hit it."""
 
     def __init__(
-        self, title: str, data: Observations | Matrix, token: str, names: Mapping[str, str], room: int
+        self, origin: Origin, data: Observations | Matrix, token: str, names: Mapping[str, str], room: int
     ) -> None:
-        self.title, self.token, self.names = title, token, names
+        self.origin, self.title, self.token, self.names = origin, origin.title, token, names
         self.analysis = analysis = Analysis(data)
 
         @lru_cache(maxsize=room)
@@ -38,8 +42,10 @@ class Source:
 
 @cache
 def example_source(name: str, language: str) -> Source:
-    title = translator(language).say(EXAMPLES[name].title)
-    return Source(title, load_example(name, language), name, glossary(language), room=256)
+    if name in teachers_files():
+        return Source(Origin(name, name), teachers_files()[name], name, {}, room=128)
+    origin = Origin(translator(language).say(EXAMPLES[name].title), example=name)
+    return Source(origin, load_example(name, language), name, glossary(language), room=256)
 
 
 @dataclass(eq=False)
@@ -48,6 +54,7 @@ class OwnFile:
 
     name: str
     content: bytes
+    typed: bool = False
     source: Source | None = None
     refusal: InputError | None = None
     options: dict[str, Any] | None = None
@@ -69,21 +76,25 @@ class OwnFile:
 
     def refresh(self, t: Translator) -> bool:
         """Read the content if the options have changed, and say whether that gave new data."""
-        from pca_core.reading import read_table
-
         if (options := self.wanted_options()) == self.options:
             return False
         try:
             with st.spinner(t("Reading the file…"), show_time=True):
-                data = read_table(self.content, **options)
-                if isinstance(data, Matrix):
-                    check_possible(data)
+                self.source, self.refusal = self._read(options), None
         except InputError as error:
-            self.refusal = InputError(error.template, **error.values)  # its traceback would keep the half-read table
-        else:
-            self.source, self.refusal = Source(self.name, data, uuid4().hex, {}, room=24), None
+            self.refusal = type(error)(error.template, **error.values)  # its traceback would keep the half-read table
         self.options = options
         return self.refusal is None
+
+    def _read(self, options: dict[str, Any]) -> Source:
+        with admitted(self.content):
+            data = read_table(self.content, **options)
+        if isinstance(data, Matrix):
+            check_possible(data)
+        origin = Origin(self.name, self.content if self.typed else self.name, options)
+        source = Source(origin, data, uuid4().hex, {}, room=24)
+        hold(source, BYTES_PER_CELL * (data.values if isinstance(data, Matrix) else data.table).size)
+        return source
 
 
 def own_files() -> dict[str, OwnFile]:
@@ -108,5 +119,5 @@ def current_source(visit: Choices, t: Translator) -> tuple[Source, OwnFile | Non
     name = visit.get("source")
     if name in files and (source := files[name].source):
         return source, file
-    visit.set("source", name if name in EXAMPLES else "wine")
+    visit.set("source", name if is_example(name) else "wine")
     return example_source(visit.get("source"), t.language), file

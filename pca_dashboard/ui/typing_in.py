@@ -29,7 +29,7 @@ def ask_for_numbers(t: Translator) -> None:
         t("Sample size of a matrix (optional)"), min_value=2, value=None, width=260, **visit.bind("typed n")
     )
     if st.button(t("Analyse"), type="primary", key="analyse typed"):
-        file = OwnFile(t("Typed data"), text.encode())
+        file = OwnFile(t("Typed data"), text.encode(), typed=True)
         file.choices.set("encoding", "utf-8")
         file.choices.set("kind", "matrix" if way == "grid" else None)
         file.refresh(t)

@@ -28,7 +28,7 @@ class View:
         if (self.analysis.settings.k or 0) > self.rank > 0:
             self.analysis = self.analysis.but(k=self.rank)
         names = (source.title.rsplit(".", 1)[0], t.basis(self.analysis.settings.basis))
-        self.screen = Screen(t, names, visit.get("image format", "png"))
+        self.screen = Screen(t, names, visit.get("image format", "png"), visit.get("presenting", False))
 
     @property
     def on_phone(self) -> bool:

@@ -1,0 +1,25 @@
+"""A report in any format, chosen by its suffix."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pca_core.analysis import Analysis
+from pca_dashboard.export.script import Origin, script
+from pca_dashboard.report.contents import chapters
+from pca_dashboard.wording import Translator
+
+SUFFIXES = (".xlsx", ".html", ".docx", ".py")
+
+
+def report_bytes(suffix: str, analysis: Analysis, t: Translator, origin: Origin, setups: Sequence[Any] = ()) -> bytes:
+    """Each writer's library is slow to import, so only the one that is needed is loaded."""
+    if suffix == ".py":
+        return script(analysis, t, origin, setups).encode()
+    if suffix == ".xlsx":
+        from pca_dashboard.export.excel import excel_bytes as write
+    elif suffix == ".html":
+        from pca_dashboard.export.webpage import html_bytes as write
+    else:
+        from pca_dashboard.export.word import word_bytes as write
+    title = t("Principal component analysis of {name}", name=origin.title)
+    return write(title, chapters(analysis, t, setups), t)

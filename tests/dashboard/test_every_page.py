@@ -1,0 +1,48 @@
+"""Every page and tab, on every example, under both bases and in both languages."""
+
+import re
+
+import plotly.graph_objects as go
+import pytest
+
+from pca_dashboard.examples import EXAMPLES
+from pca_dashboard.ui.frame import ANALYSE, APPLY
+from tests.visitor import Visitor
+
+ENGLISH_PHRASE = re.compile(r"\b[a-z]{2,} [a-z]{2,} [a-z]{2,}\b")
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("basis", ["covariance", "correlation"])
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_it_shows_a_result_or_says_why_not(example, basis, lang):
+    visitor = Visitor(example=example, basis=basis, lang=lang)
+    lacks_variances = example == "factories"
+    for page in (*ANALYSE, *APPLY):
+        for tab in visitor.go(page).tabs or [None]:
+            if tab:
+                visitor.open_tab(tab)
+            assert visitor.finding or visitor.refusals, (page, tab)
+            assert lang == "en" or not ENGLISH_PHRASE.search(visitor.text), (page, tab)
+            if page in ("overview", "compare") and not lacks_variances:
+                assert visitor.figures and not visitor.refusals
+            if (example, lang) == ("wine", "en"):
+                for figure in visitor.figures.values():
+                    go.Figure(figure)  # the app skips Plotly's validation
+
+
+@pytest.mark.parametrize("page", ["overview", "components", "variables", "biplot"])
+def test_the_switch_changes_every_figure_and_table(page):
+    one, other = Visitor(page, k=3), Visitor(page, k=3).choose("basis", "covariance")
+    assert one.finding != other.finding
+    for title in one.figures:
+        assert one.figures[title]["data"] != other.figures[title]["data"]
+    for title in one.tables:
+        assert not one.tables[title].equals(other.tables[title])
+
+
+def test_compare_ignores_the_switch():
+    one, other = Visitor("compare"), Visitor("compare", basis="covariance")
+    for tab in one.tabs:
+        assert one.open_tab(tab).figures == other.open_tab(tab).figures
+        assert one.text == other.text

@@ -1,0 +1,51 @@
+"""A real server on the loopback address, and a real browser. The benchmarks use them too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+COMMAND = os.environ.get("PCA_DASHBOARD_COMMAND") or shutil.which("pca-dashboard", path=Path(sys.executable).parent)
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@contextmanager
+def serving(*flags, command=(COMMAND,), **environment):
+    """Gives the process, with its `port`, its `url` and the file of its `log`. It runs in an empty folder."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    local = [
+        f"--server.port={port}",
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+    ]
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
+        server = subprocess.Popen(
+            [*command, *flags, *local], cwd=folder, env=os.environ | environment, stdout=log, stderr=log
+        )
+        server.port, server.url, server.log = port, f"http://127.0.0.1:{port}", Path(log.name)
+        try:
+            _wait_for(server)
+            yield server
+        finally:
+            server.kill()
+            server.wait()
+
+
+def _wait_for(server):
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", server.port)) == 0:
+                return
+        if server.poll() is not None:
+            break
+        time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{server.log.read_text()}")
