@@ -1,10 +1,12 @@
 """A Word file as a thesis wants it: three-line tables (三线表) under numbered captions."""
 
 import io
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import docx
+import numpy as np
 from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
@@ -17,7 +19,7 @@ from pca_dashboard.report.charts import text_width
 from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 200, 24
-LINE_LETTERS, TEXT_CM = 92, 16
+LINE_LETTERS, TEXT_CM = 104, 16
 THICK, THIN = 12, 6  # eighths of a point
 
 
@@ -84,14 +86,11 @@ def _add_table(document: Any, table: Table, number: int, t: Translator) -> None:
     """Columns that do not fit across the page go on in a continued table."""
     cells = table.cells()
     needs = [
-        max(min(text_width(heading), 12), min(max(map(text_width, column), default=0), 30)) + 3
+        max(min(text_width(heading), 10), min(max(map(text_width, column), default=0), 30)) + 3
         for heading, *column in zip(*cells, strict=True)
     ]
-    parts = [[0]]
-    for column in range(1, len(needs)):
-        if len(parts[-1]) > 1 and sum(needs[place] for place in (*parts[-1], column)) > LINE_LETTERS:
-            parts.append([0])
-        parts[-1].append(column)
+    count = math.ceil(sum(needs[1:]) / (LINE_LETTERS - needs[0]))
+    parts = [[0, *part.tolist()] for part in np.array_split(np.arange(1, len(needs)), count)]
     caption = document.add_paragraph(t("Table {number}", number=""), "Caption")
     field = _child(caption._p, "fldSimple", instr=r"SEQ Table \* ARABIC")  # so that Word renumbers it in a thesis
     field.append(caption.add_run(str(number))._r)

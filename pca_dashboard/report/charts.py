@@ -16,7 +16,7 @@ BASIS_COLOURS = {"covariance": "#d9690f", "correlation": "#2478c8"}
 GROUP_COLOURS = ["#1b9e8a", "#c765a8", "#c9a400", "#7a68d1", "#7fae3b", "#a8556b", "#5bb8d6", "#8c6d46"]
 GROUP_SYMBOLS = ["circle", "diamond", "square", "cross", "x"]
 GREY, FAINT = "#858c96", "rgba(133,140,150,0.35)"
-DIVERGING = [[0, "#762a83"], [0.25, "#b795c7"], [0.5, "#f4f4f2"], [0.75, "#8fca8c"], [1, "#1b7837"]]
+DIVERGING = [[0, "#a15fb5"], [0.25, "#cdb0d9"], [0.5, "#f4f4f2"], [0.75, "#a3d39f"], [1, "#35994f"]]
 FONT_SIZE = 13
 
 
@@ -113,7 +113,8 @@ def heatmap(frame: pd.DataFrame, limit: float = 1, spec: str = ".2f") -> Spec:
         "ygap": 1,
         "text": [[f"{literal(row)} · {literal(column)}" for column in frame.columns] for row in frame.index],
         "hovertemplate": "%{text}: %{z:.4~g}<extra></extra>",
-        "texttemplate": f"%{{z:{spec}}}" if spec and columns <= 13 else "",
+        "texttemplate": f"%{{z:{spec}}}" if spec and columns <= 10 else "",
+        "textfont": {"color": "#10141a"},
     }
     long_heads = max(text_width(str(name)) for name in frame.columns) > 5
     x = named_axis(frame.columns, side="bottom" if long_heads else "top", fixedrange=True)

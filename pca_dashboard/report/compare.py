@@ -32,14 +32,29 @@ def finding(analysis: Analysis, t: Translator) -> list[Block]:
     )
     if swamped := swamping(both.covariance, t):
         lead = t.sentences(lead, t("Under covariance: {sentence}", sentence=swamped))
+    elif neglected := _neglected_by_covariance(analysis):
+        lead = t.sentences(
+            lead,
+            t("The first two components neglect {names} under covariance, but not under correlation.", names=neglected),
+        )
     return [Text(lead, "finding"), Text(advice(analysis, t), "advice")]
+
+
+def _neglected_by_covariance(analysis: Analysis) -> list[str]:
+    raw, standardized = (result.communalities(min(2, result.rank)) for result in _results(analysis))
+    return list(raw.index[(raw < variables.LOW_COMMUNALITY / 2) & (standardized >= variables.LOW_COMMUNALITY)])
 
 
 def advice(analysis: Analysis, t: Translator) -> str:
     """From the units and the spreads alone: the two totals differ, so "explains more" is no argument."""
     spreads, units = pd.Series(analysis.comparison.covariance.deviations), analysis.comparison.units
-    facts = {"ratio": spreads.max() / spreads.min(), "top": spreads.idxmax(), "bottom": spreads.idxmin()}
-    spread = t("The standard deviation of {top} is {ratio:,.1f} times that of {bottom}.", **facts)
+    ratio = spreads.max() / spreads.min()
+    spread = t(
+        "The standard deviation of {top} is {ratio:,} times that of {bottom}.",
+        top=spreads.idxmax(),
+        ratio=round(ratio, 1 if ratio < 100 else None),
+        bottom=spreads.idxmin(),
+    )
     if len(known := list(dict.fromkeys(filter(None, units)))) > 1:
         reason = t(
             "Use correlation: the variables have different units ({units}), and a change of unit would change the "
@@ -47,14 +62,14 @@ def advice(analysis: Analysis, t: Translator) -> str:
             units=known,
         )
         return t.sentences(reason, spread)
-    if facts["ratio"] <= ALIKE_SPREADS:
+    if ratio <= ALIKE_SPREADS:
         return t("Either will do: the variables have similar standard deviations, so standardizing changes little.")
     if all(units):
         reason = t(
             "Covariance is justified, as all variables share one unit. "
             "Use correlation if the quieter ones should count just as much."
         )
-    elif facts["ratio"] >= WILD_SPREADS:
+    elif ratio >= WILD_SPREADS:
         reason = t(
             "Use correlation, unless all variables share one unit and a larger spread really means greater importance."
         )
@@ -173,8 +188,10 @@ def _joined(frames: list[pd.DataFrame], t: Translator) -> pd.DataFrame:
 
 
 def _pair(analysis: Analysis, t: Translator, draw: Callable[[PCAResult], Block]) -> SideBySide:
-    def titled(result: PCAResult) -> Block:
-        block = draw(result)
-        return replace(block, title=f"{t.basis(result.basis)} · {block.title}") if isinstance(block, Figure) else block
-
-    return SideBySide(*map(titled, _results(analysis)))
+    left, right = map(draw, _results(analysis))
+    if isinstance(left, Figure) and isinstance(right, Figure):
+        right = replace(
+            right, title=f"{t.basis('correlation')} · {right.title}", note="" if right.note == left.note else right.note
+        )
+        left = replace(left, title=f"{t.basis('covariance')} · {left.title}")
+    return SideBySide(left, right)

@@ -101,13 +101,13 @@ def matrices(analysis: Analysis, t: Translator) -> list[Block]:
             "The strongest {count} of {total:,} variables are shown.", count=len(names), total=len(result.variables)
         )
     correlation = pd.DataFrame(result.decomposition.correlation(shown), names, names)
-    figure = Figure(t("Correlation matrix R"), heatmap(correlation, spec=".1f" if len(names) > 9 else ".2f"), note)
+    figure = Figure(t("Correlation matrix R"), heatmap(correlation), note)
     table = Table(figure.title, correlation, note=note)
     if result.deviations is None:
         return [figure, table]
     covariance = correlation * np.outer(*[result.deviations.iloc[shown]] * 2)
     title = t("Covariance matrix S")
-    spec = heatmap(covariance, covariance.to_numpy().max(), ".3~g" if len(names) <= 9 else "")
+    spec = heatmap(covariance, covariance.to_numpy().max(), ".3~g" if len(names) <= 6 else "")
     return [
         SideBySide(Figure(title, spec, note), figure),
         Table(title, covariance, format_for(covariance), note=note),

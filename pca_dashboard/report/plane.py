@@ -24,8 +24,9 @@ from pca_dashboard.report.charts import (
 MOST_POINTS = 5000
 MOST_SVG_POINTS = 2000
 LABEL_SIZE = 12
-TURNS = np.radians([0, 25, -25, 50, -50, 75, -75, 110, -110, 180])
-GAPS = np.array([4, 14, 26, 40, 56])
+SHAPE = np.array([1.28, 1])
+TURNS = np.radians([0, 20, -20, 40, -40, 60, -60, 80, -80, 100, -100, 130, -130, 180])
+GAPS = np.array([4, 12, 22, 34, 48, 64])
 
 
 def drawn_rows(points: Floats, most: int = MOST_POINTS) -> Positions:
@@ -89,22 +90,29 @@ def arrows(tips: Floats, names: Sequence[str], colour: str, dash: str = "solid")
         colour,
         mode="lines+markers",
         line={"color": colour, "width": 1.5, "dash": dash},
-        marker={"symbol": "arrow", "angleref": "previous", "size": np.outer(heads, [0, 1, 0]).ravel(), "color": colour},
+        marker={
+            "symbol": "arrow",
+            "angleref": "previous",
+            "size": np.outer(heads, [0, 1, 0]).ravel(),
+            "color": colour,
+            "opacity": 1,
+            "line": {"width": 0},
+        },
         text=[text for name in names for text in ("", literal(name), "")],
         hoverinfo="text",
     )
 
 
 class Plane:
-    """The square around some points. Labels are laid out for a side of `pixels`, and so fit on any larger one."""
+    """The area around some points. Labels are laid out for a height of `pixels`, and so fit any larger one."""
 
     def __init__(self, extent: Floats, pixels: int = 300) -> None:
         low, high = np.minimum(extent.min(axis=0), 0), np.maximum(extent.max(axis=0), 0)
-        self.side, self.pixels = float((high - low).max()) * 1.16, pixels
-        self.corner = (low + high - self.side) / 2
+        self.side, self.pixels = float(((high - low) / SHAPE).max()) * 1.14, pixels
+        self.corner = (low + high - self.side * SHAPE) / 2
         self.taken, self.annotations = np.empty((0, 4)), list[Spec]()
 
-    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 5) -> int:
+    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 6) -> int:
         """Label the outermost points first, and count those for which there was no room.
 
         Points with a `colour` are the tips of arrows, whose shafts are kept clear too.
@@ -128,7 +136,9 @@ class Plane:
         centres = spot + offsets + sides * half
         boxes = np.hstack([centres - half, centres + half])
         clashes = ((boxes[:, None, :2] < self.taken[:, 2:]) & (boxes[:, None, 2:] > self.taken[:, :2])).all(axis=2)
-        free = np.flatnonzero(~np.any(clashes, axis=1) & (boxes.min(axis=1) >= 0) & (boxes.max(axis=1) <= self.pixels))
+        free = np.flatnonzero(
+            ~np.any(clashes, axis=1) & (boxes.min(axis=1) >= 0) & (boxes[:, 2:] <= self.pixels * SHAPE).all(axis=1)
+        )
         if not len(free):
             return False
         best = free[0]
@@ -151,12 +161,12 @@ class Plane:
         x, y = (
             axis(
                 title,
-                range=[start, start + self.side],
+                range=[start, start + length],
                 showgrid=False,
                 zerolinecolor=FAINT,
                 zeroline=True,
                 hoverformat=".3~g",
             )
-            for title, start in zip(titles, self.corner, strict=True)
+            for title, start, length in zip(titles, self.corner, self.side * SHAPE, strict=True)
         )
         return chart(traces, x, y | {"scaleanchor": "x"}, height, annotations=self.annotations, **layout)

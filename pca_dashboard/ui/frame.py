@@ -1,11 +1,13 @@
 """Everything around a page."""
 
+from functools import cache
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 
 from pca_core.errors import Message
+from pca_core.inputs import Basis
 from pca_dashboard.home import HOME
 from pca_dashboard.report import data
 from pca_dashboard.report.blocks import Text
@@ -61,11 +63,7 @@ def run() -> None:
     )
     name = page.url_path or "overview"
     view = st.session_state["view"] = View(t, visit, *current_source(visit, t))
-    colour = BASIS_COLOURS[view.analysis.settings.basis]
-    words = _uploader_words(t)
-    st.html(
-        f"<style>{STYLES}{PRESENTING if view.screen.presenting else ''}:root {{ --basis: {colour}; {words} }}</style>"
-    )
+    st.html(_style(t, view.analysis.settings.basis, view.screen.presenting))
     with st.sidebar:
         draw_sidebar(view)
     with st.container():
@@ -75,11 +73,17 @@ def run() -> None:
     write_link(view, name)
 
 
-def _uploader_words(t: Translator) -> str:
-    """For screen.css, which shows them in place of the uploader's own."""
-    choose = t("Choose a file")
-    rejected = t("The limit is {limit} MB, or the server is full.", limit=st.get_option("server.maxUploadSize"))
-    return f'--choose: "{choose}"; --rejected: "{rejected}";'
+@cache
+def _style(t: Translator, basis: Basis, presenting: bool) -> str:
+    """With the words that screen.css shows where Streamlit has none, or only English ones."""
+    words = {
+        "product": t("PCA Dashboard"),
+        "menu": t("Menu"),
+        "choose": t("Choose a file"),
+        "rejected": t("The limit is {limit} MB, or the server is full.", limit=st.get_option("server.maxUploadSize")),
+    }
+    variables = f"--basis: {BASIS_COLOURS[basis]};" + "".join(f'--{name}: "{text}";' for name, text in words.items())
+    return f"<style>{STYLES}{PRESENTING if presenting else ''}:root {{ {variables} }}</style>"
 
 
 def _draw_heading(view: View, title: str, name: str) -> None:

@@ -1,5 +1,6 @@
 """Sentences in the visitor's language. English is written in the code, and Chinese in a gettext catalogue."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from pca_core.errors import Message, Phrasing
 from pca_core.inputs import Basis
 
 LANGUAGES = {"en": "English", "zh": "中文"}
+BETWEEN_CHINESE = re.compile("(?<=[一-鿿）])\0(?=[一-鿿])")
 
 
 class Translator(Phrasing):
@@ -20,7 +22,13 @@ class Translator(Phrasing):
 
     def __call__(self, template: str, /, **values: Any) -> str:
         translated = self.catalogue.get(template, template)
-        return self.format(translated, **values) if values else translated
+        if not values:
+            return translated
+        if self.language == "en":
+            return self.format(translated, **values)
+        # Chinese sets a space beside a Latin name or a number, but none between its own characters.
+        text = self.format(translated.replace(" {", "\0{").replace("} ", "}\0"), **values)
+        return BETWEEN_CHINESE.sub("", text).replace("\0", " ")
 
     def say(self, message: Message) -> str:
         return self(message.template, **message.values)
