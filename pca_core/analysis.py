@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pca_core.decomposition import Decomposition, PCAResult
@@ -10,6 +10,7 @@ from pca_core.diagnostics.comparison import Comparison
 from pca_core.diagnostics.suspects import suspect_notices
 from pca_core.errors import Notice
 from pca_core.inputs import Basis, Data, as_input
+from pca_core.lazy import cached_property
 from pca_core.preparation import Preparation
 
 Options = ParamSpec("Options")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from pca_core.errors import InputError, Notice
 from pca_core.feasibility import check_possible, correlation_of
 from pca_core.imputation import Missing
 from pca_core.inputs import BASES, Basis, Data, Floats, Matrix, Positions, as_input
+from pca_core.lazy import cached_property
 from pca_core.moments import blocks
 from pca_core.preparation import Preparation, Sample, prepare, prepare_matrix
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.inputs import Floats
+from pca_core.lazy import cached_property
 
 EPSILON = float(np.finfo(float).eps)
 BLOCK_ROWS = 4096

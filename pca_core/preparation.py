@@ -1,7 +1,6 @@
 """From a table and the user's choices to the complete, varying numbers that are analysed."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import get_args
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from pca_core.errors import Caution, InputError, Notice
 from pca_core.imputation import Missing, learn_imputer
 from pca_core.inputs import Floats, Matrix, Observations, Positions, check_size, require_names
+from pca_core.lazy import cached_property
 from pca_core.moments import Moments, accumulate
 
 MANY_ROWS = 0.2

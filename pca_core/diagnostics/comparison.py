@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from pca_core.decomposition import Decomposition, PCAResult, as_names
 from pca_core.imputation import Missing
 from pca_core.inputs import Data
+from pca_core.lazy import cached_property
 from pca_core.preparation import Preparation
 
 GOOD_PARTNER = 0.7  # about half of the variance in common

@@ -1,5 +1,6 @@
 """What the server does once, and what it must never do."""
 
+import asyncio
 import gc
 import importlib
 from collections.abc import AsyncIterator
@@ -17,6 +18,7 @@ from pca_dashboard.ui import classroom
 from pca_dashboard.ui.memory import UploadGate
 
 SHELL = Path(__file__).with_name("shell.py")
+COLLECTION_SECONDS = 10
 MIDDLEWARE = [Middleware(UploadGate)]
 
 
@@ -30,13 +32,21 @@ def keep_to_this_machine() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    """Streamlit collects garbage after every click. Freezing what the imports made spares it most of the search."""
     importlib.import_module("pca_dashboard.ui.frame")
     teachers_files()
     classroom.announce()
     gc.collect()
     gc.freeze()
+    collector = asyncio.create_task(_collect_garbage())
     yield
+    collector.cancel()
+
+
+async def _collect_garbage() -> None:
+    """Streamlit would do this after every click, at more than the click's own cost. Never doing it lets memory grow."""
+    while True:
+        await asyncio.sleep(COLLECTION_SECONDS)
+        gc.collect()
 
 
 def apologize(_: Exception) -> bool:

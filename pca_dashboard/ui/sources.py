@@ -7,10 +7,10 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
-from pca_core.reading import read_table
 
 from pca_core import Analysis, InputError, Matrix, Observations, Settings
 from pca_core.feasibility import check_possible
+from pca_core.reading import read_table
 from pca_dashboard.examples import EXAMPLES, glossary, is_example, load_example, teachers_files
 from pca_dashboard.export.script import Origin
 from pca_dashboard.report.blocks import Block
@@ -30,14 +30,25 @@ class Source:
         self, origin: Origin, data: Observations | Matrix, token: str, names: Mapping[str, str], room: int
     ) -> None:
         self.origin, self.title, self.token, self.names = origin, origin.title, token, names
-        self.analysis = analysis = Analysis(data)
+        self.data, first = data, Analysis(data)
+
+        @lru_cache(maxsize=room // 8)
+        def analysed(settings: Settings, t: Translator) -> tuple[Analysis, int]:
+            """With its number of components, which also caps k; 0 if the analysis is refused."""
+            analysis = first.but(settings)
+            try:
+                with st.spinner(t("Working…"), show_time=True):
+                    rank = analysis.result.rank
+            except InputError:
+                return analysis, 0
+            return analysis.but(k=rank) if (settings.k or 0) > rank else analysis, rank
 
         @lru_cache(maxsize=room)
         def blocks(build: Builder, settings: Settings, t: Translator, *options: Hashable) -> list[Block]:
             with st.spinner(t("Working…"), show_time=True):
-                return build(analysis.but(settings), t, *options)
+                return build(first.but(settings), t, *options)
 
-        self.blocks = blocks
+        self.analysed, self.blocks = analysed, blocks
 
 
 @cache

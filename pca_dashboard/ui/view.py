@@ -1,7 +1,7 @@
 """What a page is handed: the analysis that the visitor has chosen, and the means to show its blocks."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -20,13 +20,8 @@ class View:
     def __init__(self, t: Translator, visit: Choices, source: Source, file: OwnFile | None) -> None:
         self.t, self.visit, self.source, self.file = t, visit, source, file
         self.choices = Choices(source.token, source.names)
-        self.analysis = source.analysis.but(self._settings())
+        self.analysis, self.rank = source.analysed(self._settings(), t)
         self.refusals: set[str] = set()
-        self.rank = 0
-        with suppress(InputError), st.spinner(t("Working…"), show_time=True):
-            self.rank = self.analysis.result.rank
-        if (self.analysis.settings.k or 0) > self.rank > 0:
-            self.analysis = self.analysis.but(k=self.rank)
         names = (source.title.rsplit(".", 1)[0], t.basis(self.analysis.settings.basis))
         self.screen = Screen(t, names, visit.get("image format", "png"), visit.get("presenting", False))
 
@@ -81,14 +76,14 @@ class View:
         get = self.choices.get
         variables, column = get("variables"), get("filter")
         if dropped := set(get("dropped variables", ())):
-            variables = tuple(name for name in variables or self.source.analysis.data.variables if name not in dropped)
+            variables = tuple(name for name in variables or self.source.data.variables if name not in dropped)
         limits = (get(f"filter values {column}", ()), get(f"filter from {column}"), get(f"filter to {column}"))
         return Preparation(
             variables=variables,
             label=get("label"),
             group=get("group"),
             missing=get("missing", "drop"),
-            log=self.source.analysis.data.variables if get("log all") else get("log", ()),
+            log=self.source.data.variables if get("log all") else get("log", ()),
             row_filter=RowFilter(column, *limits) if limits != ((), None, None) else None,
             excluded_rows=get("excluded rows", ()),
             blanked_cells=get("blanked cells", ()),
