@@ -1,9 +1,12 @@
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
-from pca_dashboard.report import biplot
+from pca_core import InputError
+from pca_dashboard.report import biplot, supplementary
 from pca_dashboard.report.blocks import Figure
+from pca_dashboard.ui import supplementing
 from pca_dashboard.ui.view import current
 
 view, t = current()
@@ -20,6 +23,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         colour = choices.pick(t("Colour by"), "colour", ["", *data.table.columns[:500]], data.group, width=190)
     with st.popover(t("More"), icon=":material/tune:"):
         st.multiselect(t("Flip the sign of"), names, placeholder="—", **choices.bind(f"flipped {result.basis}", []))
+        supplementing.choose_variables(view)
         if result.has_rows:
             scalings = {
                 "correlations": t("Angles show correlations"),
@@ -31,6 +35,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
                 scaling=choices.pick(t("Scaling"), "scaling", scalings, widget=st.radio),
                 ellipses=choices.pick(t("Ellipses"), "ellipses", ellipses, "data" if data.group else "none", st.radio),
                 row_labels=st.toggle(t("Label the rows"), **choices.bind("row labels", few_names)),
+                centres=st.toggle(t("Mark the group centres"), **choices.bind("centres", True)),
             )
 
 look = replace(look, axes=tuple(dict.fromkeys(names.index(name) for name in (x, y, z) if name)))
@@ -38,14 +43,29 @@ if not view.on_phone:
     look = replace(look, height=520, pixels=420)
 with heading:
     view.show(biplot.finding, look.axes)
-(picture,) = view.blocks(biplot.picture, look, colour)
+options = (look, colour, supplementing.chosen_variables(view))
+(picture,) = view.blocks(supplementary.biplot_picture, *options)
+if (added := choices.get("new rows")) is not None:
+    with suppress(InputError):  # their tab gives the reason
+        (picture,) = supplementing.private_blocks(view, supplementary.biplot_picture, *options, added)
 if not (isinstance(picture, Figure) and result.has_rows and not z):
     view.screen.draw(picture)
 elif selected := view.screen.selectable(picture):
     view.show(biplot.scores, selected)
 
 if result.has_rows:
-    with view.tabs("biplot", {"scores": t("Scores"), "quality": t("Contributions and cos²")}) as tab:
+    group = colour if colour and colour not in data.numeric else data.group
+    tabs = {"scores": t("Scores"), "quality": t("Contributions and cos²")}
+    tabs |= ({"groups": t("Group centres")} if group else {}) | {"new": t("New rows")}
+    with view.tabs("biplot", tabs) as tab:
         if tab == "scores":
             st.toggle(t("Scale the scores to variance 1, as SPSS does"), **view.visit.bind("unit variance", False))
-        view.show(biplot.scores if tab == "scores" else biplot.row_quality)
+            view.show(biplot.scores)
+        elif tab == "quality":
+            view.show(biplot.row_quality)
+        elif tab == "groups":
+            view.show(supplementary.groups, group)
+        else:
+            supplementing.choose_new_rows(view)
+            if added is not None:
+                view.screen.draw(*supplementing.private_blocks(view, supplementary.new_rows, added))

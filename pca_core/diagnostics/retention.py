@@ -118,4 +118,4 @@ def _eigenvalues(roots: Floats, result: PCAResult) -> Floats:
         roots *= spreads[:, None]
     if spreads[0] > WILD_SPREAD * spreads[-1]:  # with rows in falling size, each singular value keeps its own digits
         return np.asarray(np.linalg.svd(roots, compute_uv=False) ** 2, dtype=float)
-    return np.linalg.eigvalsh(roots.transpose(0, 2, 1) @ roots)[:, ::-1]
+    return np.asarray(np.linalg.eigvalsh(roots.transpose(0, 2, 1) @ roots)[:, ::-1], dtype=float)

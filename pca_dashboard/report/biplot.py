@@ -8,21 +8,20 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.decomposition import PCAResult
-from pca_core.diagnostics.geometry import ellipse
-from pca_core.inputs import Floats, Positions, as_text, distinct_names
-from pca_dashboard.report import plane
+from pca_core.inputs import Floats, as_text, distinct_names
+from pca_dashboard.report import cloud, plane
 from pca_dashboard.report.blocks import Block, Figure, Table, Text, format_for, strongest
 from pca_dashboard.report.charts import (
     BASIS_COLOURS,
     FAINT,
     GREY,
-    GROUP_COLOURS,
     Spec,
     chart,
     component_title,
     literal,
     shortened,
 )
+from pca_dashboard.report.cloud import NEW_ROW, sample_note
 from pca_dashboard.wording import Translator
 
 MOST_ARROWS = 30
@@ -39,14 +38,15 @@ class Look:
     row_labels: bool = False
     height: int = 380
     pixels: int = 300
+    centres: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Overlay:
     """What is shown without having shaped the components.
 
-    `colour` has a group name or a number for each row. `variables` holds correlations with every component, and
-    `rows` holds scores on them.
+    `colour` has a group name or a number for each row. `variables` holds correlations with the components, up to
+    the last that is drawn, and `rows` holds scores on them.
     """
 
     colour: pd.Series | None = None
@@ -62,41 +62,29 @@ def groups_of(result: PCAResult) -> pd.Series | None:
 def biplot(result: PCAResult, t: Translator, look: Look = Look(), overlay: Overlay | None = None) -> Block:
     """A matrix has no rows to draw, so it gets the correlation circle."""
     if not result.has_rows or result.rank < 2:
-        return circle(result, t, look)
+        return circle(result, t, look, overlay)
     overlay, axes = overlay or Overlay(groups_of(result)), list(look.axes)
     roots = np.sqrt(result.solution.eigenvalues[axes])
     divisors = roots if look.scaling == "correlations" else np.ones(len(axes))
     points = result.scores(max(axes) + 1).to_numpy()[:, axes] / divisors
     rows = plane.drawn_rows(points)
-    names, notes = result.sample.labels[rows], [_scaling_note(t, look)]
-    if len(rows) < len(points):
-        notes.append(
-            t(
-                "A sample of {count:,} of the {total:,} rows is drawn, with the most extreme ones.",
-                count=len(rows),
-                total=len(points),
-            )
-        )
-    traces = _row_traces(points, rows, names, overlay.colour, t)
+    names, notes = result.sample.labels[rows], [_scaling_note(t, look), sample_note(len(rows), len(points), t)]
+    traces = cloud.row_traces(points, rows, names, overlay.colour, t)
     extent = [points[rows]]
     if overlay.rows is not None:
-        added = overlay.rows.to_numpy()[:, axes] / divisors
-        some = plane.drawn_rows(added)
-        marker = {"color": GREY, "symbol": "square-open", "opacity": 1, "size": 9}
-        traces.append(plane.markers(added[some], overlay.rows.index[some], marker, len(some), name=t("New rows")))
-        extent.append(added[some])
+        added = overlay.rows.iloc[:, axes] / divisors
+        drawn = added.iloc[plane.drawn_rows(added.to_numpy())]
+        notes.append(sample_note(len(drawn), len(added), t))
+        traces.append(plane.markers(drawn.to_numpy(), drawn.index, NEW_ROW, len(drawn) + len(rows), name=t("New rows")))
+        extent.append(drawn.to_numpy())
+    if look.centres:
+        traces += cloud.centres(points, overlay.colour, len(rows), notes, t)
     if look.ellipses != "none" and len(axes) == 2:
-        outlines = _ellipses(points, overlay.colour, look, notes, t)
+        outlines = cloud.ellipses(points, overlay.colour, look.ellipses == "mean", notes, t)
         traces += [plane.curve(outline, colour) for colour, outline in outlines]
         extent += [outline for _, outline in outlines]
 
-    vectors = result.solution.eigenvectors[:, axes] * divisors
-    stretch = 0.9 * np.quantile(np.linalg.norm(points[rows], axis=1), 0.98) / np.linalg.norm(vectors, axis=1).max()
-    sets = [(pd.DataFrame(vectors * stretch, result.variables), BASIS_COLOURS[result.basis], "solid")]
-    if overlay.variables is not None:  # drawn as a variable of the largest spread would be
-        extra = overlay.variables.iloc[:, axes] * (result.spreads.max() * divisors / roots)
-        reach = np.linalg.norm(extra, axis=1).max() / np.linalg.norm(vectors, axis=1).max()
-        sets.append((extra * stretch / max(1, reach), GREY, "dash"))
+    sets = _arrow_sets(result, axes, divisors, overlay.variables, np.linalg.norm(points[rows], axis=1))
     titles = [component_title(result, index) for index in axes]
     if len(axes) == 3:
         return Figure(t("Biplot"), _solid(traces, sets, titles, look.height), t.sentences(*notes))
@@ -140,11 +128,13 @@ def finding(analysis: Analysis, t: Translator, axes: tuple[int, ...]) -> list[Bl
 
 def picture(analysis: Analysis, t: Translator, look: Look, colour: str) -> list[Block]:
     """Coloured by any column of the table, or by none for ""."""
-    result = analysis.result
-    if not (colour and result.has_rows):
-        return [biplot(result, t, look, Overlay())]
-    column = result.sample.column(colour)
-    return [biplot(result, t, look, Overlay(as_text(column) if colour == result.sample.data.group else column))]
+    return [biplot(analysis.result, t, look, Overlay(colouring(analysis.result, colour)))]
+
+
+def colouring(result: PCAResult, name: str) -> pd.Series | None:
+    if not (name and result.has_rows):
+        return None
+    return groups_of(result) if name == result.sample.data.group else result.sample.column(name)
 
 
 def scores(analysis: Analysis, t: Translator, rows: tuple[int, ...] | None = None) -> list[Block]:
@@ -189,54 +179,16 @@ def _scaling_note(t: Translator, look: Look) -> str:
     return t("Correlation scaling: scores have variance 1, and angles between arrows approximate correlations.")
 
 
-def _largest_groups(groups: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """A code for each row, and the names of the groups that get a colour; -1 for all others."""
-    codes, names = pd.factorize(groups, sort=True)
-    largest = strongest(np.bincount(codes[codes >= 0], minlength=len(names)), len(GROUP_COLOURS))
-    recode = np.full(len(names) + 1, -1)
-    recode[largest] = np.arange(len(largest))
-    return recode[codes], names[largest].tolist()
-
-
-def _row_traces(
-    points: Floats, rows: Positions, names: pd.Index, colour: pd.Series | None, t: Translator
-) -> list[Spec]:
-    """Each point carries its row's position in the sample, which comes back when it is selected."""
-
-    def trace(members: np.ndarray | slice, marker: Spec, name: str = "") -> Spec:
-        chosen = rows[members]
-        return plane.markers(points[chosen], names[members], marker, len(rows), name=name, customdata=chosen.tolist())
-
-    if colour is None:
-        return [trace(slice(None), {"color": GREY})]
-    if colour.dtype.kind in "fiu":
-        bar = {"title": {"text": literal(shortened(colour.name)), "side": "right"}, "thickness": 10, "outlinewidth": 0}
-        values = colour.to_numpy(dtype=float, na_value=np.nan)[rows]
-        return [trace(slice(None), {"color": values, "colorscale": "Viridis", "colorbar": bar, "opacity": 0.9})]
-    codes, groups = _largest_groups(colour)
-    traces = [trace(codes[rows] == i, plane.group_marker(i), literal(shortened(name))) for i, name in enumerate(groups)]
-    if (codes[rows] < 0).any():
-        traces.append(trace(codes[rows] < 0, {"color": GREY}, t("Other or blank")))
-    return traces
-
-
-def _ellipses(
-    points: Floats, colour: pd.Series | None, look: Look, notes: list[str], t: Translator
-) -> list[tuple[str, Floats]]:
-    of_mean = look.ellipses == "mean"
-    notes.append(
-        t("Each ellipse is a 95% confidence region for its group's mean.")
-        if of_mean
-        else t("Each ellipse covers about 95% of its group's data.")
-    )
-    if colour is None or colour.dtype.kind in "fiu":
-        outline = ellipse(points, of_mean=of_mean)
-        return [] if outline is None else [(GREY, outline)]
-    codes, groups = _largest_groups(colour)
-    outlines = [ellipse(points[codes == index], of_mean=of_mean) for index in range(len(groups))]
-    if small := [name for name, outline in zip(groups, outlines, strict=True) if outline is None]:
-        notes.append(t("{groups} {groups:has|have} too few rows for an ellipse.", groups=small))
-    return [(GROUP_COLOURS[index], outline) for index, outline in enumerate(outlines) if outline is not None]
+def _arrow_sets(
+    result: PCAResult, axes: list[int], divisors: Floats, supplementary: pd.DataFrame | None, radii: Floats
+) -> list[tuple[pd.DataFrame, str, str]]:
+    """Tips, colour and dash. One stretch serves all arrows, so that the longest reaches the edge of the cloud."""
+    sets = [(result.eigenvectors.iloc[:, axes] * divisors, BASIS_COLOURS[result.basis], "solid")]
+    if supplementary is not None:  # drawn as a variable of the largest spread would be
+        scale = result.spreads.max() * divisors / np.sqrt(result.solution.eigenvalues[axes])
+        sets.append((supplementary.iloc[:, axes] * scale, GREY, "dash"))
+    stretch = 0.9 * np.quantile(radii, 0.98) / max(np.linalg.norm(tips, axis=1).max() for tips, *_ in sets)
+    return [(tips * stretch, colour, dash) for tips, colour, dash in sets]
 
 
 def _longest(tips: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,98 @@
+"""What the bootstrap says: which components can be interpreted alone, and how sure their figures are."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics.effort import UNHEARD, Progress
+from pca_core.diagnostics.stability import STABLE, Stability, bootstrap
+from pca_dashboard.report.blocks import Block, Figure, Table, Text, strongest
+from pca_dashboard.report.charts import BASIS_COLOURS, FAINT, axis, chart, literal, named_axis
+from pca_dashboard.wording import Translator
+
+MOST_COMPONENTS, MOST_DRAWN = 10, 30
+ROWS_PER_VARIABLE = 5
+
+
+def assessed(analysis: Analysis) -> list[str]:
+    return list(analysis.result.components[: min(analysis.k, MOST_COMPONENTS)])
+
+
+def resampled(analysis: Analysis, progress: Progress = UNHEARD) -> Stability:
+    return analysis.once(bootstrap, len(assessed(analysis)), progress=progress)
+
+
+def shares(analysis: Analysis, t: Translator) -> list[Block]:
+    result, found, agreement = analysis.result, resampled(analysis), t("Agreement")
+    frame = pd.DataFrame(
+        {
+            t("Share"): result.proportion[found.shares.index],
+            t("95% from"): found.shares["low"],
+            t("95% to"): found.shares["high"],
+            agreement: found.agreement,
+            t("Mixes with"): found.rivals.where(~found.stable, ""),
+        }
+    )
+    notes = [
+        t(
+            "From {draws:,} resamples of the rows. Agreement is the correlation of a component with its resampled self "
+            "that 95% of them reach; from {stable} on, it counts as stable.",
+            draws=found.draws,
+            stable=STABLE,
+        ),
+        t("The rows are drawn in 1,000 random bundles.") if found.bundled else "",
+    ]
+    if len(frame) < analysis.k:
+        notes.append(t("The first {count} of {total:,} components are shown.", count=len(frame), total=analysis.k))
+    table = Table(t("Stability of the components"), frame, ".1%", {agreement: ".2f"}, t.sentences(*notes))
+    rough = t("With fewer than five rows for each variable, shares run high and their intervals are only rough.")
+    few_rows = len(result.sample.values) < ROWS_PER_VARIABLE * len(result.variables)
+    return [Text(_verdict(found, t)), *([Text(rough, "advice")] if few_rows else []), table]
+
+
+def picture(analysis: Analysis, t: Translator, component: str = "PC1") -> list[Block]:
+    found, every = resampled(analysis), analysis.result.loadings[component]
+    loadings = every.iloc[strongest(every.abs(), MOST_DRAWN)].sort_values(ascending=False)
+    low, high = found.low[component][loadings.index].to_numpy(), found.high[component][loadings.index].to_numpy()
+    colour, places = BASIS_COLOURS[analysis.result.basis], np.arange(len(loadings))
+    gap = np.full(len(places), np.nan)
+    spans = {"x": np.column_stack([low, high, gap]).ravel(), "y": places.repeat(3), "hoverinfo": "skip"}
+    dots = {"x": loadings.to_numpy(), "y": places, "hoverinfo": "text"}
+    dots["text"] = [
+        f"{literal(name)}: {value:.3f} ({a:.3f}, {b:.3f})"
+        for (name, value), a, b in zip(loadings.items(), low, high, strict=True)
+    ]
+    traces = [
+        {"type": "scatter", "mode": "lines", "line": {"color": colour, "width": 2}, **spans},
+        {"type": "scatter", "mode": "markers", "marker": {"color": colour, "size": 9}, **dots},
+    ]
+    x = axis(t("Loading"), range=[-1.05, 1.05], zeroline=True, zerolinecolor=FAINT, fixedrange=True)
+    y = named_axis(loadings.index, range=[len(places) - 0.5, -0.5], fixedrange=True)
+    notes = [t("Where a line crosses zero, even the sign of the loading is unsure.")]
+    if len(loadings) < len(every):
+        notes.append(
+            t("The strongest {count} of {total:,} variables are shown.", count=len(loadings), total=len(every))
+        )
+    title = t("Loadings on {name}, with 95% intervals", name=component)
+    return [Figure(title, chart(traces, x, y, 90 + 22 * len(places), showlegend=False), t.sentences(*notes))]
+
+
+def loadings(analysis: Analysis, t: Translator) -> list[Block]:
+    found, columns = resampled(analysis), {}
+    for name in found.low:
+        columns[name] = analysis.result.loadings[name]
+        columns[t("{name} from", name=name)], columns[t("{name} to", name=name)] = found.low[name], found.high[name]
+    return [Table(t("Loadings with 95% intervals"), pd.DataFrame(columns))]
+
+
+def _verdict(found: Stability, t: Translator) -> str:
+    stable, unstable = found.stable.index[found.stable].tolist(), found.stable.index[~found.stable].tolist()
+    return t.sentences(
+        t("{names} {names:is|are} stable, and can be interpreted alone.", names=stable) if stable else "",
+        t(
+            "{names} {names:changes|change} from one resample to the next: do not interpret {names:it|them} alone.",
+            names=unstable,
+        )
+        if unstable
+        else "",
+    )

@@ -1,0 +1,43 @@
+"""Work that is too long to start unasked."""
+
+from collections.abc import Callable
+from time import monotonic
+
+import streamlit as st
+
+from pca_core import Analysis
+from pca_core.diagnostics.effort import Progress
+from pca_dashboard.ui.view import View
+
+UPDATE_SECONDS = 0.25
+
+
+def is_requested(view: View, name: str) -> bool:
+    """A request holds for the analysis of which it was made, so that no other choice sets off a long wait."""
+    return bool(view.choices.get(name) == _subject(view))
+
+
+def on_request(view: View, name: str, label: str, work: Callable[[Analysis, Progress], object]) -> bool:
+    """Offer a button; once it is pressed, do the `work` with a progress bar. The analysis remembers what it gives."""
+    if not is_requested(view, name):
+        st.button(label, key=name, type="primary", on_click=view.choices.set, args=(name, _subject(view)))
+        return False
+    place, shown = st.empty(), monotonic()
+
+    def tell(share: float) -> None:
+        nonlocal shown
+        if monotonic() - shown > UPDATE_SECONDS:
+            place.progress(share, view.t("Working…"))
+            shown = monotonic()
+
+    try:
+        work(view.analysis, Progress(tell))
+    finally:
+        place.empty()
+    return True
+
+
+def _subject(view: View) -> tuple[object, ...]:
+    """The numbers behind the analysis rather than their names, which change with the language."""
+    result = view.analysis.result
+    return result.basis, view.analysis.k, result.n, result.solution.eigenvalues.tobytes()
