@@ -1,0 +1,248 @@
+"""The composite score: its formula, the ranks, each indicator's weight, and how firm the ranks are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.applications.ranking import Ranking, composite_ranking
+from pca_core.errors import InputError
+from pca_dashboard.report.blocks import (
+    Block,
+    Figure,
+    Lines,
+    SideBySide,
+    Table,
+    Text,
+    format_for,
+    linear_combination,
+    strongest,
+)
+from pca_dashboard.report.charts import BASIS_COLOURS, GREY, GROUP_COLOURS, axis, bars, chart, named_axis
+from pca_dashboard.report.components import MOST_EQUATIONS
+from pca_dashboard.report.plane import curve
+from pca_dashboard.wording import Translator
+
+MOST_BARS, END_BARS = 50, 15
+MOST_RANGES = MOST_WEIGHTS = 31  # China's provinces, the commonest thing to rank
+
+
+@dataclass(frozen=True)
+class Setup:
+    smaller_is_better: tuple[str, ...] = ()
+
+
+def chapter(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    parts = (finding, formula, ranks, weights, stability) if analysis.result.has_rows else (finding, formula, weights)
+    return [block for part in parts for block in part(analysis, t, setup)]
+
+
+def finding(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    ranking = composite_ranking(analysis, **vars(setup))
+    score = t(
+        "The composite score is Z = {formula}, from {k} {k:component that holds|components that hold} {share:.1%} of "
+        "the variance.",
+        formula=linear_combination(ranking.shares, most=6),
+        k=ranking.k,
+        share=ranking.shares.sum(),
+    )
+    other = _other_basis(ranking, t)
+    if ranking.result.has_rows:
+        lead = [Text(_ends(ranking, t), "finding"), Text(t.sentences(score, other))]
+    else:
+        reason = t("A matrix gives the formula and the weights. To rank the rows, upload them.")
+        lead = [Text(score, "finding"), Text(t.sentences(other, reason))]
+    return [*lead, *_cautions(ranking, t)]
+
+
+def ranks(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    ranking, score = composite_ranking(analysis, **vars(setup)), t("Score Z")
+    frame = ranking.result.scores(min(ranking.k, MOST_EQUATIONS))
+    frame.insert(0, score, ranking.table["score"].to_numpy())
+    frame.insert(0, t("Rank"), ranking.table["rank"].to_numpy())
+    frame, spec = frame.iloc[_best_first(ranking)], format_for(frame[score].iloc[:1000])
+    shown, note = frame[[score]], t("A score of 0 is the average.")
+    if len(frame) > MOST_BARS:
+        shown = shown.iloc[np.r_[:END_BARS, -END_BARS:0]]
+        ends = t("The first and the last {count} of {total:,} rows are shown.", count=END_BARS, total=len(frame))
+        note = t.sentences(note, ends)
+    picture = bars(shown, {score: BASIS_COLOURS[ranking.result.basis]}, spec, score)
+    picture["layout"] |= {"height": 100 + 19 * max(len(shown), 10), "bargap": 0.15}
+    return [
+        SideBySide(
+            Figure(t("Composite scores"), picture, note),
+            Table(t("Ranked table"), frame, spec, note=t("Equal scores share a rank.")),
+        )
+    ]
+
+
+def formula(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    ranking = composite_ranking(analysis, **vars(setup))
+    result, terms = ranking.result, _terms(ranking)
+    vectors = result.eigenvectors.iloc[:, : min(ranking.k, MOST_EQUATIONS)].set_axis(terms)
+    lines = [
+        *(f"{name} = {linear_combination(vectors[name])}" for name in vectors),
+        f"Z = {linear_combination(ranking.shares)}",
+        f"Z = {linear_combination(ranking.weights.set_axis(terms))}",
+    ]
+    notes = [
+        t("Each name stands for the variable minus its mean, divided by its standard deviation.")
+        if result.basis == "correlation"
+        else t("Each name stands for the variable minus its mean, in its own unit."),
+        t(
+            "Each component is weighted by its share of the total variance. Some books divide Z by the sum of these "
+            "shares, {share:.3f}, which changes no rank.",
+            share=ranking.shares.sum(),
+        ),
+    ]
+    if ranking.smaller_is_better:
+        notes.append(
+            t(
+                "{names} {names:is|are} better when smaller and {names:was|were} negated first, so signs may differ "
+                "from those on other pages.",
+                names=ranking.smaller_is_better,
+            )
+        )
+    if ranking.k > MOST_EQUATIONS:
+        notes.append(t("The first {count} of {total:,} components are shown.", count=MOST_EQUATIONS, total=ranking.k))
+    return [Lines(t("The formula"), lines, t.sentences(*notes), equations=True)]
+
+
+def weights(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    ranking, weight = composite_ranking(analysis, **vars(setup)), t("Effective weight")
+    names, spec = ranking.result.variables, format_for(ranking.weights)
+    frame = pd.DataFrame(
+        {
+            t("Better when"): np.where(names.isin(ranking.smaller_is_better), t("smaller"), t("larger")),
+            weight: ranking.weights,
+            t("Agrees"): np.where(names.isin(ranking.contradicting), t("No, it contradicts"), t("Yes")),
+        }
+    )
+    shown = frame[[weight]].iloc[strongest(ranking.weights.abs(), MOST_WEIGHTS)]
+    note = t("The weight that each indicator ends up with in Z. Below zero, doing better on it lowers the score.")
+    if len(shown) < len(frame):
+        cut = t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(frame))
+        note = t.sentences(note, cut)
+    picture = bars(shown, {weight: BASIS_COLOURS[ranking.result.basis]}, spec)
+    return [SideBySide(Figure(t("Effective weights"), picture, note), Table(t("Indicators and weights"), frame, spec))]
+
+
+def stability(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    ranking = composite_ranking(analysis, **vars(setup))
+    names = {
+        "rank": t("Rank"),
+        "best": t("Best rank"),
+        "worst": t("Worst rank"),
+        "pc1_alone": t("PC1 alone"),
+        "equal_weights": t("Equal weights"),
+    }
+    changed = {t.say(change): places.to_numpy() for change, places in ranking.alternatives.items()}
+    frame = ranking.stability.assign(**changed).iloc[_best_first(ranking)]
+    spans = frame["worst"] - frame["best"]
+    text = t(
+        "Under choices that are just as defensible, a typical rank ranges over {typical:,.0f} {typical:place|places}. "
+        "{name} moves most, from {best:,} to {worst:,}.",
+        typical=round(spans.median()),
+        name=frame.index[spans.argmax()],
+        **frame[["best", "worst"]].iloc[spans.argmax()],
+    )
+    figure, frame = _ranges(frame, BASIS_COLOURS[ranking.result.basis], t), frame.rename(columns=names)
+    moves = frame[[*changed, t("PC1 alone"), t("Equal weights")]].sub(frame[t("Rank")].to_numpy(), axis=0).abs()
+    summary = pd.DataFrame({t("Mean move"): moves.mean(), t("Largest move"): moves.max()})
+    note = t("In places. Equal weights is the plain sum of the standardized indicators.")
+    return [
+        Text(text if spans.any() else t("No rank moves under any of the other choices.")),
+        SideBySide(figure, Table(t("How far each change moves the ranks"), summary, ".1f", note=note)),
+        Table(t("Ranks under each choice"), frame),
+    ]
+
+
+def _best_first(ranking: Ranking) -> np.ndarray:
+    """Rows of equal rank go by their label, so that the order of the file plays no part."""
+    places = ranking.table["rank"]
+    rows = np.arange(len(places))
+    if np.bincount(places).max() > 1:
+        rows = pd.factorize(places.index, sort=True)[0].argsort()
+    return rows[np.argsort(places.to_numpy()[rows], kind="stable")]
+
+
+def _terms(ranking: Ranking) -> list[str]:
+    result, negated = ranking.result, set(ranking.smaller_is_better)
+    term = result.sample.term if result.has_rows else str
+    return [f"(−{term(name)})" if name in negated else term(name) for name in result.variables.tolist()]
+
+
+def _holders(places: pd.Series, rank: int) -> list[str]:
+    return sorted(map(str, places.index[places == rank]))
+
+
+def _ends(ranking: Ranking, t: Translator) -> str:
+    places = ranking.table["rank"]
+    ends = {"first": _holders(places, 1), "last": _holders(places, places.max()), "n": len(places)}
+    if places.index.dtype.kind in "iu":
+        return t(
+            "Of {n:,} rows, {first:row|rows} {first} {first:ranks|rank} first and {last:row|rows} {last} last.", **ends
+        )
+    return t("Of {n:,} rows, {first} {first:ranks|rank} first and {last} last.", **ends)
+
+
+def _other_basis(ranking: Ranking, t: Translator) -> str:
+    try:
+        other = ranking.other
+    except InputError:  # a correlation matrix without its standard deviations
+        return ""
+    basis = other.result.basis
+    if not other.result.has_rows:
+        influence = (other.weights * other.result.spreads).abs()
+        return t(
+            "With the basis set to {basis}, the score would be Z = {formula}, led by {name}.",
+            basis=t.basis(basis),
+            formula=linear_combination(other.shares, most=6),
+            name=influence.idxmax(),
+        )
+    return t(
+        "With the basis set to {basis}, first place would go to {first}, and ranks would move by {move:,.1f} places "
+        "on average.",
+        basis=t.basis(basis),
+        first=_holders(other.table["rank"], 1),
+        move=np.abs(other.table["rank"].to_numpy() - ranking.table["rank"].to_numpy()).mean(),
+    )
+
+
+def _cautions(ranking: Ranking, t: Translator) -> list[Block]:
+    blocks: list[Block] = []
+    if names := ranking.contradicting:
+        text = t(
+            "Doing better on {names} lowers the score. Check which indicators are better when smaller, or try another "
+            "number of components.",
+            names=names,
+        )
+        blocks.append(Text(text, "warning"))
+    if weak := ranking.weakly_oriented:
+        text = t(
+            "The {weak:sign|signs} of {weak} {weak:is|are} weakly founded: the indicators pull almost equally both "
+            "ways, so the opposite sign is as defensible.",
+            weak=weak,
+        )
+        blocks.append(Text(text, "advice"))
+    return blocks
+
+
+def _ranges(every: pd.DataFrame, colour: str, t: Translator) -> Figure:
+    frame = every.iloc[:MOST_RANGES]
+    rows = np.arange(len(frame))
+    ends = np.column_stack([frame["best"], rows, frame["worst"], rows, np.full((len(rows), 2), np.nan)])
+    traces = [curve(ends.reshape(-1, 2), colour, line={"color": colour, "width": 7}, opacity=0.3)]
+    for column, name, marker in (
+        ("pc1_alone", t("PC1 alone"), {"color": GROUP_COLOURS[1], "symbol": "diamond-open"}),
+        ("equal_weights", t("Equal weights"), {"color": GREY, "symbol": "x"}),
+        ("rank", t("Rank"), {"color": colour}),
+    ):
+        points = {"x": frame[column].to_numpy(), "y": rows, "marker": {"size": 8, **marker}}
+        traces.append({"type": "scatter", "mode": "markers", "name": name, "hoverinfo": "x+name", **points})
+    notes = [t("Each band runs from a row's best rank to its worst.")]
+    if len(frame) < len(every):
+        notes.append(t("The first {count} of {total:,} rows are shown.", count=len(frame), total=len(every)))
+    x, y = axis(t("Rank"), zeroline=False), named_axis(frame.index, range=[len(rows) - 0.4, -0.6], fixedrange=True)
+    return Figure(t("Range of each rank"), chart(traces, x, y, 110 + 19 * max(len(rows), 10)), t.sentences(*notes))

@@ -1,0 +1,194 @@
+"""Principal component regression: the equation, how well it predicts, and the collinearity that it tames."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.applications.regression import Regression, regress
+from pca_core.errors import InputError
+from pca_dashboard.report import plane, validation
+from pca_dashboard.report.blocks import (
+    Block,
+    Figure,
+    Lines,
+    SideBySide,
+    Table,
+    Text,
+    format_for,
+    linear_combination,
+    strongest,
+)
+from pca_dashboard.report.charts import BASIS_COLOURS, GREY, axis, bars, chart, literal, shortened
+from pca_dashboard.report.cloud import sample_note
+from pca_dashboard.wording import Translator
+
+HIGH_VIF = 10
+WORTH_A_CHANGE = 0.95
+MOST_BARS = 15
+
+
+@dataclass(frozen=True)
+class Setup:
+    response: str
+
+
+def chapter(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    parts = (finding, equation, cross_validation, collinearity, fitted_values)
+    return [block for part in parts for block in part(analysis, t, setup)]
+
+
+def finding(analysis: Analysis, t: Translator, setup: Setup, validated: bool = True) -> list[Block]:
+    model, other = regress(analysis, **vars(setup)), regress(analysis.other, **vars(setup))
+    lead = t(
+        "{k} {k:component|components} of the other {p:,} variables {k:explains|explain} {share:.1%} of the variance "
+        "of {name}.",
+        k=model.k,
+        p=len(model.coefficients),
+        share=model.r_squared,
+        name=model.response,
+    )
+    line = t(
+        "With the basis set to {basis}, {k} {k:component|components} would explain {share:.1%}.",
+        basis=t.basis(other.result.basis),
+        k=other.k,
+        share=other.r_squared,
+    )
+    verdict, advice = t("That is on the fitted rows; new rows may be predicted far less well."), list[Block]()
+    if validated:
+        with suppress(InputError):  # `cross_validation` gives the reason
+            verdict, advice = _verdict(model, t), _advice(model, t)
+    return [Text(lead, "finding"), Text(t.sentences(verdict, line, validation.blank_rows(model.training, t))), *advice]
+
+
+def equation(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    model = regress(analysis, **vars(setup))
+    slopes, deviations = model.coefficients.set_axis(model.terms), np.asarray(model.result.deviations)
+    lines = [
+        f"{model.response} = {_precisely(slopes, model.intercept, deviations)}",
+        f"{model.response} = {linear_combination(model.component_coefficients, model.observed.mean())}",
+    ]
+    note = t(
+        "The first is in the original units; the second is in the scores of components made without {name}. "
+        "The table's CSV file has every digit.",
+        name=model.response,
+    )
+    columns = {t("Coefficient"): [model.intercept, *slopes]}
+    columns[t("Standardized")] = [np.nan, *slopes * deviations / model.observed.std(ddof=analysis.settings.ddof)]
+    with suppress(InputError):  # `collinearity` gives the reason
+        columns[t("Least squares")] = [model.intercept_for(model.ols), *model.ols]
+    frame = pd.DataFrame(columns, [t("Constant"), *model.terms])
+    table = Table(t("Regression coefficients"), frame, ".6g", {t("Standardized"): ".3f"})
+    return [Lines(t("The regression equation"), lines, note, equations=True), SideBySide(_scatter(model, t), table)]
+
+
+def cross_validation(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    model, title = regress(analysis, **vars(setup)), t("Cross-validated error")
+    try:
+        errors = model.errors
+    except InputError as error:
+        return [Text(t.say(error), "advice")]
+    try:
+        level, reason = (t("Least squares"), model.ols_error), ""
+    except InputError as error:
+        level, reason = None, t.say(error)
+    y = axis(t("Root mean square error"), rangemode="tozero", hoverformat=".4~g")
+    note = t.sentences(
+        validation.method(model.validation, model.training, t), t("With 0 components the mean is predicted."), reason
+    )
+    return [
+        SideBySide(
+            validation.curve(title, errors, model.k, y, t, level),
+            validation.table(title, errors, format_for(errors), note, t),
+        )
+    ]
+
+
+def collinearity(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    model, title = regress(analysis, **vars(setup)), t("Variance inflation factors")
+    try:
+        vif = model.vif
+    except InputError as error:
+        return [Text(t.sentences(t.say(error), t("Regression on components is not affected.")), "advice")]
+    text = t("No factor exceeds {limit}, so least squares suffers little from collinearity here.", limit=HIGH_VIF)
+    if vif.max() > HIGH_VIF:
+        text = t(
+            "Under least squares, collinearity multiplies the variance of the coefficient of {name} by {vif:,.0f}. "
+            "With the kept components no factor exceeds {left:,.2f}, at the price of some bias.",
+            name=vif.idxmax(),
+            vif=vif.max(),
+            left=np.ceil(model.remaining_vif.max() * 100) / 100,
+        )
+    frame = pd.DataFrame({t("Least squares"): vif, t("Kept components"): model.remaining_vif})
+    shown, note = frame.iloc[strongest(vif, MOST_BARS)], ""
+    if len(shown) < len(frame):
+        note = t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(frame))
+    picture = bars(shown, dict(zip(frame, (GREY, BASIS_COLOURS[model.result.basis]), strict=True)), ",.2f")
+    rule = t(
+        "1 is the factor of an uncorrelated predictor. Above {limit} is commonly taken as serious.", limit=HIGH_VIF
+    )
+    return [Text(text), SideBySide(Figure(title, picture, note), Table(title, frame, ".2f", note=rule))]
+
+
+def fitted_values(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
+    model = regress(analysis, **vars(setup))
+    observed, fitted = model.observed.to_numpy(), model.fitted.to_numpy()
+    columns = {t("Observed"): observed, t("Fitted"): fitted, t("Residual"): observed - fitted}
+    return [Table(t("Fitted values"), pd.DataFrame(columns, model.fitted.index), format_for(fitted[:1000]))]
+
+
+def _precisely(slopes: pd.Series, intercept: float, deviations: np.ndarray) -> str:
+    """Five significant digits, as three decimals times a year would miss the response by a mile."""
+    shown = slopes.iloc[strongest(slopes.abs() * deviations, 20)]
+    terms = [f"{'−' if value < 0 else '+'}\u00a0{abs(value):.5g}\u00a0{name}" for name, value in shown.items()]
+    return " ".join([f"{intercept:.6g}".replace("-", "−"), *terms, *(["+ …"] if len(shown) < len(slopes) else [])])
+
+
+def _size(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}"
+
+
+def _verdict(model: Regression, t: Translator) -> str:
+    errors = {"error": _size(model.error), "mean": _size(model.errors.iat[0, 0])}
+    try:
+        return t(
+            "The cross-validated error is {error}, against {ols} for ordinary least squares and {mean} for the mean "
+            "alone.",
+            ols=_size(model.ols_error),
+            **errors,
+        )
+    except InputError:
+        return t("The cross-validated error is {error}, against {mean} for the mean alone.", **errors)
+
+
+def _advice(model: Regression, t: Translator) -> list[Block]:
+    errors, blocks = model.errors[model.result.basis], list[Block]()
+    if model.error >= errors[0]:
+        blocks.append(Text(t("These components predict new rows no better than the mean does."), "warning"))
+    best = int((errors <= errors.min() + 1e-9 * errors[0]).idxmax())
+    if best and errors[best] + 1e-9 * errors[0] < WORTH_A_CHANGE * min(model.error, errors[0]):
+        text = t(
+            "The error is lowest with {k} {k:component|components} ({error}). The sidebar sets how many are kept.",
+            k=best,
+            error=_size(errors[best]),
+        )
+        blocks.append(Text(text, "advice"))
+    return blocks
+
+
+def _scatter(model: Regression, t: Translator) -> Figure:
+    known = model.training.target.known
+    points = np.column_stack([model.observed, model.fitted])[known]
+    rows = plane.drawn_rows(points - points.mean(axis=0))
+    notes = [t("A perfect fit would lie on the line."), sample_note(len(rows), len(points), t)]
+    colour, ends = BASIS_COLOURS[model.result.basis], [points.min(), points.max()]
+    exact = dict(zip("xy", points[rows].T, strict=True))  # uncentred, so single precision would not do
+    traces = [
+        plane.curve(np.empty((0, 2)), GREY, x=ends, y=ends),
+        plane.markers(points[rows], model.fitted.index[known[rows]], {"color": colour}, len(rows), **exact),
+    ]
+    name = shortened(model.response)
+    x, y = axis(literal(t("Observed {name}", name=name))), axis(literal(t("Fitted {name}", name=name)))
+    return Figure(t("Fitted against observed"), chart(traces, x, y), t.sentences(*notes))
