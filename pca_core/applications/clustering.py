@@ -55,18 +55,30 @@ def cluster(
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """What was learnt from trying each count. Rows are in an `order` that does not depend on the file's.
+    """What all counts of clusters, up to `most`, share. Rows are in an `order` that does not depend on the file's.
 
-    `tree` is Ward's linkage matrix, whose leaves are positions in that order. `sampled` rows give the silhouettes
-    and the first centres of k-means.
+    `tree` is Ward's linkage matrix, whose leaves are positions in that order. The `points` at the `sampled` positions
+    give the silhouettes and the first centres of k-means.
     """
 
     order: Positions
     most: int
     seed: int
     sampled: Positions
+    points: Floats
     tree: Floats | None
-    silhouettes: pd.Series
+
+    @cached_property
+    def silhouettes(self) -> pd.Series:
+        counts, distances = (
+            pd.RangeIndex(2, min(self.most, MOST_SUGGESTED) + 1, name="clusters"),
+            _distances(self.points),
+        )
+        partitions = (
+            _kmeans(self.points, count, self.seed)[0] if self.tree is None else _cut(self.tree, count)[self.sampled]
+            for count in counts
+        )
+        return pd.Series([_silhouette(distances, codes) for codes in partitions], counts, name="silhouette")
 
     @property
     def suggested(self) -> int:
@@ -106,8 +118,7 @@ class Clustering:
         if self.clusters in self.silhouettes:
             return float(self.silhouettes[self.clusters])
         rows = self.search.order[self.search.sampled]
-        scores = self.analysis.result.scores(self.k).to_numpy()[rows]
-        return _silhouette(_distances(scores), self.labels.to_numpy()[rows])
+        return _silhouette(_distances(self.search.points), self.labels.to_numpy()[rows])
 
     @cached_property
     def profiles(self) -> Profiles:
@@ -150,13 +161,7 @@ def _search(result: PCAResult, k: int, method: Method, seed: int) -> Search:
     most = min(MOST_CLUSTERS, n - 1, 1 + int(np.count_nonzero(np.diff(keys[order]))))
     sampled = np.sort(np.random.default_rng(seed).choice(n, min(n, SAMPLE_ROWS), replace=False))
     tree = linkage(scores[order], "ward") if method == "ward" else None
-    points, counts = scores[order[sampled]], pd.RangeIndex(2, min(most, MOST_SUGGESTED) + 1, name="clusters")
-    distances = _distances(points)
-    silhouettes = [
-        _silhouette(distances, _kmeans(points, count, seed)[0] if tree is None else _cut(tree, count)[sampled])
-        for count in counts
-    ]
-    return Search(order, most, seed, sampled, tree, pd.Series(silhouettes, counts, name="silhouette"))
+    return Search(order, most, seed, sampled, scores[order[sampled]], tree)
 
 
 def _partition(result: PCAResult, k: int, search: Search, count: int) -> Positions:
@@ -164,7 +169,7 @@ def _partition(result: PCAResult, k: int, search: Search, count: int) -> Positio
     if search.tree is not None:
         found = _cut(search.tree, count)
     else:
-        found, centres = _kmeans(scores[search.sampled], count, search.seed)
+        found, centres = _kmeans(search.points, count, search.seed)
         if len(search.sampled) < len(scores):
             found, _ = _kmeans(scores, count, search.seed, centres)
     sizes, along_pc1 = np.bincount(found), np.bincount(found, scores[:, 0])

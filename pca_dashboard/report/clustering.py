@@ -1,5 +1,6 @@
 """Clusters of rows: where they lie, how many there are, and what sets each apart."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.applications.clustering import Clustering, Method, cluster
+from pca_core.errors import InputError
 from pca_dashboard.report import plane
 from pca_dashboard.report.biplot import Look, Overlay, biplot, groups_of
 from pca_dashboard.report.blocks import Block, Figure, Lines, SideBySide, Table, Text, format_for, strongest
@@ -50,18 +52,22 @@ def finding(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         notes.append(
             t("They match {name} for {share:.0%} of the rows.", name=groups.name, share=found.agreement(groups))
         )
-    notes.append(
-        t(
-            "With the basis set to {basis}, {share:.0%} of the rows would be clustered alike.",
-            basis=t.basis(found.other.analysis.settings.basis),
-            share=found.agreement(found.other.labels),
+    with suppress(InputError):  # its kept scores may have too few distinct rows
+        basis, share = t.basis(analysis.other.settings.basis), found.agreement(found.other.labels)
+        notes.append(
+            t(
+                "With the basis set to {basis}, {share:.0%} of the rows would be clustered alike.",
+                basis=basis,
+                share=share,
+            )
         )
-    )
     return [Text(lead, "finding"), Text(t.sentences(*notes))]
 
 
 def picture(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
-    drawn = biplot(analysis.result, t, Look(height=420), Overlay(cluster_colours(analysis, t, setup)))
+    drawn = biplot(
+        analysis.result, t, Look(scaling="distances", height=420), Overlay(cluster_colours(analysis, t, setup))
+    )
     if isinstance(drawn, Figure):
         drawn = replace(drawn, title=t("Clusters on the biplot"))
     return [SideBySide(drawn, _silhouettes(cluster(analysis, **vars(setup)), t))]

@@ -131,7 +131,7 @@ def _advice(model: Discriminant, t: Translator) -> list[Block]:
     if accuracies.max() < model.accuracy + WORTH_A_CHANGE:
         return []
     text = t(
-        "Accuracy is highest with {k} {k:component|components} ({share:.1%}). The sidebar sets how many are kept.",
+        "Accuracy is highest with {k} {k:component|components} ({share:.1%}).",
         k=int(accuracies.idxmax()),
         share=accuracies.max(),
     )

@@ -68,6 +68,7 @@ def ranks(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         ends = t("The first and the last {count} of {total:,} rows are shown.", count=END_BARS, total=len(frame))
         note = t.sentences(note, ends)
     picture = bars(shown, {score: BASIS_COLOURS[ranking.result.basis]}, spec, score)
+    picture["data"][0] |= {"constraintext": "none", "textfont": {"size": 11}}
     picture["layout"] |= {"height": 100 + 19 * max(len(shown), 10), "bargap": 0.15}
     return [
         SideBySide(
@@ -141,7 +142,7 @@ def stability(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
     frame = ranking.stability.assign(**changed).iloc[_best_first(ranking)]
     spans = frame["worst"] - frame["best"]
     text = t(
-        "Under choices that are just as defensible, a typical rank ranges over {typical:,.0f} {typical:place|places}. "
+        "Across other ways of making the score, a typical rank ranges over {typical:,.0f} {typical:place|places}. "
         "{name} moves most, from {best:,} to {worst:,}.",
         typical=round(spans.median()),
         name=frame.index[spans.argmax()],

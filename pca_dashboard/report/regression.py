@@ -126,6 +126,7 @@ def collinearity(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]
     if len(shown) < len(frame):
         note = t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(frame))
     picture = bars(shown, dict(zip(frame, (GREY, BASIS_COLOURS[model.result.basis]), strict=True)), ",.2f")
+    picture["data"] = [trace | {"constraintext": "none", "textfont": {"size": 11}} for trace in picture["data"]]
     rule = t(
         "1 is the factor of an uncorrelated predictor. Above {limit} is commonly taken as serious.", limit=HIGH_VIF
     )
@@ -140,9 +141,9 @@ def fitted_values(analysis: Analysis, t: Translator, setup: Setup) -> list[Block
 
 
 def _precisely(slopes: pd.Series, intercept: float, deviations: np.ndarray) -> str:
-    """Five significant digits, as three decimals times a year would miss the response by a mile."""
+    """Six significant digits, as three decimals times a year would miss the response by a mile."""
     shown = slopes.iloc[strongest(slopes.abs() * deviations, 20)]
-    terms = [f"{'−' if value < 0 else '+'}\u00a0{abs(value):.5g}\u00a0{name}" for name, value in shown.items()]
+    terms = [f"{'−' if value < 0 else '+'}\u00a0{abs(value):.6g}\u00a0{name}" for name, value in shown.items()]
     return " ".join([f"{intercept:.6g}".replace("-", "−"), *terms, *(["+ …"] if len(shown) < len(slopes) else [])])
 
 
@@ -170,7 +171,7 @@ def _advice(model: Regression, t: Translator) -> list[Block]:
     best = int((errors <= errors.min() + 1e-9 * errors[0]).idxmax())
     if best and errors[best] + 1e-9 * errors[0] < WORTH_A_CHANGE * min(model.error, errors[0]):
         text = t(
-            "The error is lowest with {k} {k:component|components} ({error}). The sidebar sets how many are kept.",
+            "The error is lowest with {k} {k:component|components} ({error}).",
             k=best,
             error=_size(errors[best]),
         )

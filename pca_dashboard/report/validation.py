@@ -53,4 +53,4 @@ def blank_rows(training: Training, t: Translator) -> str:
         name=training.target.name,
         count=count,
     )
-    return text if count else ""
+    return t.sentences(text, *map(t.say, training.projection.result.notices)) if count else ""

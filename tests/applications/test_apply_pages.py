@@ -1,0 +1,44 @@
+from pca_dashboard.report import clustering, discriminant, ranking, regression
+from pca_dashboard.ui import applied
+from tests.visitor import Visitor
+
+
+def test_directions_change_the_ranking_and_survive_a_change_of_language():
+    visitor = Visitor("ranking", example="states")
+    assert "Minnesota ranks first" in visitor.text
+    visitor.choose("smaller is better", ["Area"])
+    before = visitor.tables["Ranked table"].to_numpy()
+    assert "lowers the score" in visitor.text
+    visitor.choose("lang", "zh")
+    assert (visitor.tables["综合得分及排名"].to_numpy() == before).all()
+
+
+def test_the_opened_topics_are_the_applied_ones():
+    visitor = Visitor("regression", example="penguins").choose("response", "Bill depth (mm)")
+    assert "of the variance of Bill depth (mm)" in visitor.text
+    visitor.go("groups").choose("known groups", "Sex")
+    assert len(visitor.open_tab("Predictions").tables["Predictions for blank groups"]) == 9
+    visitor.choose("groups task", "clustering").choose("cluster method", "ward").choose("clusters", 4)
+    assert "Dendrogram" in visitor.open_tab("Dendrogram").figures
+    expected = regression.Setup("Bill depth (mm)"), discriminant.Setup("Sex"), clustering.Setup(4, "ward")
+    assert applied.applied(visitor.app.session_state["view"]) == expected
+    assert applied.applied(visitor.go("ranking").app.session_state["view"]) == (ranking.Setup(), *expected)
+
+
+def test_a_page_that_cannot_apply_says_why():
+    visitor = Visitor("ranking", example="factories")
+    assert "Z = 0.840\u00a0PC1 +\u00a00.104\u00a0PC2" in visitor.text
+    assert "needs the rows" in visitor.go("regression").refusals[0]
+    assert "needs the rows" in visitor.go("groups").refusals[0]
+    assert (
+        "No column names a group"
+        in Visitor("groups", example="longley").choose("groups task", "discriminant").refusals[0]
+    )
+
+
+def test_slow_cross_validation_waits_to_be_asked(monkeypatch):
+    monkeypatch.setattr(applied, "QUICK_VALIDATION", 0)
+    visitor = Visitor("regression", example="longley")
+    assert "on the fitted rows" in visitor.text
+    assert "Cross-validated error" not in visitor.open_tab("Cross-validation").figures
+    assert "The cross-validated error is" in visitor.click("cross-validate").text
