@@ -1,0 +1,1 @@
+"""What the Learn pages teach: lessons, worked examples and exercises, as blocks."""

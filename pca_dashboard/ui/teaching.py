@@ -1,0 +1,118 @@
+"""The course on the screen: our own Markdown and LaTeX, predictions, and questions that mark themselves."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import cast
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pca_core import InputError
+from pca_dashboard.course.answers import MOST_CHARACTERS, Question, is_right
+from pca_dashboard.course.blocks import Formula, Heading, OnChosenData, Part, Prediction, Prose, Verdict, tex_matrix
+from pca_dashboard.course.exercises import Exercise
+from pca_dashboard.report.blocks import Lines, Table, Text
+from pca_dashboard.ui.sources import Builder
+from pca_dashboard.ui.view import View
+
+STYLE = """<style>
+.st-key-course { max-width: 56rem; }
+.st-key-course .katex-display { overflow: auto hidden; margin: 0; padding: 0.4rem 0; }
+.st-key-course .katex-display:not(:last-child) { margin-bottom: 0.6rem; }
+.st-key-course .stMarkdown { padding-bottom: 0.4rem; }
+.st-key-course h4 { font-size: 1.3rem; }
+.st-key-lesson input, .st-key-worked input { font-size: 1.05rem; font-weight: 600; }
+.st-key-course [data-testid="stRadio"] [data-testid="stWidgetLabel"] p { font-size: 1.05rem; font-weight: 600; }
+.st-key-course [data-testid="stRadio"] p { font-size: 1rem; }
+.st-key-course .modebar { display: none; }
+@media (max-width: 640px) { .js-plotly-plot:has(.slider-group) .annotation-text { font-size: 14px !important; } }
+.st-key-course h2.step { margin: 1.2rem 0 0; padding: 0; font-size: 1.3rem; }
+</style>"""
+TRIES_BEFORE_SOLUTION = 2
+
+
+def column() -> DeltaGenerator:
+    """Narrow enough to read, with formulas that scroll where they do not fit."""
+    st.html(STYLE)
+    return st.container(key="course")
+
+
+def teach(view: View, parts: Iterable[Part]) -> bool:
+    """Draw as far as the first prediction that has not been made, and say whether that was to the end."""
+    for part in parts:
+        match part:
+            case Prose():
+                st.markdown(part.markdown, anchors=False)
+            case Formula():
+                st.latex(part.latex)
+            case Heading():
+                st.html(f'<h2 class="step">{escape(part.text)}</h2>')
+            case Prediction():
+                if _predict(view, part) is None:
+                    return False
+            case Verdict():
+                _judge(view, part.prediction)
+            case OnChosenData():
+                with view.refusing():
+                    teach(view, view.blocks(cast(Builder, part.build)))
+            case _:
+                view.screen.draw(part)
+    return True
+
+
+def _predict(view: View, prediction: Prediction) -> int | None:
+    with st.container(border=True):
+        st.caption(view.t("Predict first, then find out."))
+        options, tie = prediction.options, view.visit.bind(f"prediction {prediction.name}")
+        return st.radio(prediction.question, range(len(options)), None, options.__getitem__, **tie)
+
+
+def _judge(view: View, prediction: Prediction) -> None:
+    t, answer = view.t, prediction.options[prediction.right]
+    if view.visit.get(f"prediction {prediction.name}") == prediction.right:
+        st.success(t("Your prediction was right. {answer}.", answer=answer))
+    else:
+        st.info(t("Not what you predicted. The answer is “{answer}”.", answer=answer))
+
+
+def pose(view: View, exercise: Exercise, name: str) -> None:
+    view.screen.draw(Text(exercise.statement, "finding"))
+    if exercise.symbol:
+        st.latex(f"{exercise.symbol} = {tex_matrix(exercise.given, 'g')}")
+    else:
+        view.screen.draw(Table(exercise.title, exercise.given))
+    for letter, question in zip("abcdef", exercise.questions, strict=False):
+        with st.form(f"form {name}{letter}"):
+            _ask(view, question, f"({letter}) {question.prompt}", f"{name}{letter}")
+
+
+def _ask(view: View, question: Question, label: str, name: str) -> None:
+    """The visit keeps every answer that could be marked, so the marks outlive a change of page or of language."""
+    t, tries = view.t, view.visit.get(f"tries {name}", ())
+    with st.container(horizontal=not question.options, vertical_alignment="bottom"):
+        if options := question.options:
+            last = int(tries[-1]) if tries else None
+            chosen = st.radio(label, range(len(options)), last, options.__getitem__, key=f"answer {name} {t.language}")
+            typed = "" if chosen is None else str(chosen)
+        else:
+            typed = st.text_input(
+                label, tries[-1] if tries else "", MOST_CHARACTERS, f"answer {name}", autocomplete="off"
+            )
+        checked = st.form_submit_button(t("Check"), key=f"check {name}")
+    if checked and typed:
+        try:
+            is_right(question, typed)
+        except InputError as error:
+            view.screen.draw(Text(t.say(error), "warning"))
+            return
+        view.visit.set(f"tries {name}", tries := (*tries[-TRIES_BEFORE_SOLUTION:], typed))
+    if not tries:
+        return
+    if is_right(question, tries[-1]):
+        st.success(t("Right."))
+    elif len(tries) < TRIES_BEFORE_SOLUTION:
+        view.screen.draw(Text(t("Not yet. {hint} Check again to see the solution.", hint=question.hint), "warning"))
+        return
+    else:
+        view.screen.draw(Text(t("Not yet. Follow the solution, and try once more."), "warning"))
+    view.screen.draw(Lines(t("Solution"), question.solution))
