@@ -20,5 +20,7 @@ with view.tabs("outliers", {"distances": t("T² and Q"), "influence": t("Influen
     elif outliers.is_quick(view.analysis) or on_request(
         view, "influence", t("Find the influential rows"), outliers.angles
     ):
-        view.show(outliers.influential)
+        *lead, table = view.blocks(outliers.influential)
+        view.screen.draw(*lead)
         excluding.choose_row(view, "influential row", outliers.angles(view.analysis)["row"].to_numpy())
+        view.screen.draw(table)

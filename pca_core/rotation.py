@@ -10,8 +10,8 @@ from pca_core.eigen import TIE, Solution, oriented
 from pca_core.errors import InputError
 from pca_core.inputs import Floats
 
-MOST_ROUNDS = 5000
-SETTLED, NEARLY_SETTLED = 1e-10, 1e-6  # the largest change of a cosine in one round
+GRADIENT_STEPS, MOST_SWEEPS = 50, 2000
+SETTLED, NEARLY_SETTLED = 1e-9, 1e-5  # the largest angle of a sweep, in radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,35 +55,35 @@ def varimax(result: PCAResult, k: int) -> Rotation:
 
 
 def _best_turn(rows: Floats) -> Floats:
-    """Climb by the orthogonal matrix nearest to the gradient, damped: undamped, it swings about a clean structure."""
-    p, k = rows.shape
+    """The gradient steps of R's `varimax` head for the same peak as it does. They can stall, so pairs finish."""
+    k = rows.shape[1]
     turn = np.eye(k)
-    for _ in range(MOST_ROUNDS):
+    for _ in range(GRADIENT_STEPS):
         turned = rows @ turn
         squares = turned * turned
-        left, _, right = np.linalg.svd(rows.T @ (turned * (squares - squares.mean(axis=0))) + p / k**2 * turn)
-        change, turn = np.abs(left @ right - turn).max(), left @ right
-        if change < SETTLED:
-            if (escape := _escape(rows @ turn)) is None:
-                break
-            turn = turn @ escape
-    if change > NEARLY_SETTLED:
+        gradient = rows.T @ (turned * (squares - squares.mean(axis=0)))
+        left, _, right = np.linalg.svd(gradient + TIE * turn)  # where the gradient is zero, stay
+        turn = left @ right
+    columns = np.hstack([(rows @ turn).T, turn.T])
+    for _ in range(MOST_SWEEPS):
+        if (largest := _sweep(columns, len(rows))) < SETTLED:
+            break
+    if largest > NEARLY_SETTLED:
         raise InputError("Varimax does not settle on {k} components: they have no simple structure. Keep fewer.", k=k)
-    return turn
+    return columns[:, len(rows) :].T
 
 
-def _escape(loadings: Floats) -> Floats | None:
-    """Symmetric data can start where the gradient is zero but the criterion low. Kaiser's turn of a pair leaves it."""
-    p, k = loadings.shape
-    squares = loadings * loadings
-    cubic, quartic, products = (squares * loadings).T @ loadings, squares.T @ squares, 2 * loadings.T @ loadings
-    excess = np.subtract.outer(*[squares.sum(axis=0)] * 2)
-    sine = 4 * (cubic - cubic.T) - 2 * excess * products / p
-    cosine = np.add.outer(*[np.diag(quartic)] * 2) - 6 * quartic - (excess**2 - products**2) / p
-    gains = np.triu(np.hypot(sine, cosine) - cosine, 1)
-    if gains.max() < TIE * p:
-        return None
-    i, j = np.unravel_index(gains.argmax(), gains.shape)
-    angle, turn = np.arctan2(sine[i, j], cosine[i, j]) / 4, np.eye(k)
-    turn[[i, i, j, j], [i, j, i, j]] = np.cos(angle), -np.sin(angle), np.sin(angle), np.cos(angle)
-    return turn
+def _sweep(columns: Floats, p: int) -> float:
+    """Turn each pair by Kaiser's best angle for its first p entries, in place, and give the largest angle."""
+    k, largest = len(columns), 0.0
+    for total in range(k):  # pairs with the same sum modulo k share no member, and so can turn at once
+        partners = (total - np.arange(k)) % k
+        first = np.flatnonzero(np.arange(k) < partners)
+        pairs = columns[first] + 1j * columns[partners[first]]
+        squares = pairs[:, :p] ** 2
+        pull = np.einsum("ij,ij->i", squares, squares) - squares.sum(axis=1) ** 2 / p
+        angles = np.where(np.abs(pull) > 1e-13 * p, np.angle(pull) / 4, 0)
+        pairs *= np.exp(-1j * angles)[:, None]
+        columns[first], columns[partners[first]] = pairs.real, pairs.imag
+        largest = max(largest, np.abs(angles).max(initial=0))
+    return largest

@@ -24,6 +24,7 @@ BUNDLES, FEWEST_BUNDLED_ROWS, MOST_BUNDLED_VARIABLES = 1000, 10_000, 100
 class Stability:
     """Percentile intervals for k components. `shares` has the columns low and high; `low` and `high` bound loadings.
 
+    Those of shares are moved to centre on the estimate, which brings their coverage nearer to its level.
     `agreement` is the correlation of a component with its resampled self that `level` of the resamples reach, and
     `rivals` names the component with which it mixes most. `bundled` says that rows were drawn in bundles.
     """
@@ -69,8 +70,9 @@ def bootstrap(
     np.fill_diagonal(mixing, -1)
     tails, names = [(1 - level) / 2, (1 + level) / 2], result.components[:k]
     low, high = np.quantile(loadings, tails, axis=0, overwrite_input=True).clip(-1, 1).astype(float)
+    shares += result.proportion.to_numpy()[:k] - np.median(shares, axis=0)  # resampling inflates the leading ones
     return Stability(
-        pd.DataFrame(np.quantile(shares, tails, axis=0).T, names, ["low", "high"]),
+        pd.DataFrame(np.quantile(shares, tails, axis=0).T.clip(0, 1), names, ["low", "high"]),
         pd.DataFrame(low, result.variables, names),
         pd.DataFrame(high, result.variables, names),
         pd.Series(np.quantile(agreements, 1 - level, axis=0), names, name="agreement"),

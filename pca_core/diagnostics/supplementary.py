@@ -1,7 +1,7 @@
 """Variables, groups and rows that are placed among the components without having shaped them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -87,6 +87,8 @@ def new_rows(result: PCAResult, data: Data, k: int | None = None, *, missing: Mi
         )
     if data.table.empty:
         raise InputError("The table of new rows is empty. Add at least one row.")
+    if sample.data.label in data.table.columns:
+        data = replace(data, label=sample.data.label)
     table = data.table[result.variables]
     text = result.variables.difference(data.numeric)
     values = sample.values_of(table.assign(**{name: pd.to_numeric(table[name], errors="coerce") for name in text}))

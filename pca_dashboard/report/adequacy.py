@@ -60,7 +60,7 @@ def residuals(analysis: Analysis, t: Translator) -> list[Block]:
     drawn = strongest(off_diagonal.abs().max(), MOST_DRAWN)
     limit = max(0.2, off_diagonal.abs().max().max())
     meaning = t("A residual is the observed correlation minus the reproduced one.")
-    spec = heatmap(off_diagonal.iloc[drawn, drawn].fillna(0), limit, ".2f" if len(drawn) <= 13 else "")
+    spec = heatmap(off_diagonal.iloc[drawn, drawn].fillna(0), limit)
     title, diagonal = t("Residual correlations"), t("The diagonal holds the communalities.")
     return [
         Text(t.sentences(summary, some)),

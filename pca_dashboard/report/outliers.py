@@ -11,7 +11,7 @@ from pca_core.diagnostics.retention import cuts_close_pair
 from pca_core.inputs import Positions
 from pca_dashboard.report import plane
 from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest
-from pca_dashboard.report.charts import BASIS_COLOURS, GREY, axis, bars, chart, guide, literal, shortened
+from pca_dashboard.report.charts import BASIS_COLOURS, GREY, Spec, axis, bars, chart, guide, literal, shortened
 from pca_dashboard.report.cloud import ALERT, sample_note
 from pca_dashboard.wording import Translator
 
@@ -66,7 +66,9 @@ def tally(found: Distances, t: Translator) -> str:
 
 
 def picture(analysis: Analysis, t: Translator) -> list[Block]:
-    return [distance_figure(t("T² against Q"), distances(analysis), analysis.result.sample.positions, t)]
+    found = distances(analysis)
+    title = t("T² by row") if found.q is None else t("T² against Q")
+    return [distance_figure(title, found, analysis.result.sample.positions, t)]
 
 
 def distance_figure(title: str, found: Distances, positions: Positions, t: Translator) -> Figure:
@@ -74,12 +76,12 @@ def distance_figure(title: str, found: Distances, positions: Positions, t: Trans
     notes = [t("T² is the distance along the kept components. Dashed lines are 95% limits.")]
     if found.q is None:
         points = np.column_stack([positions + 1, found.t2])
-        x, y = axis(t("Row"), tickformat="d"), axis("T²", rangemode="tozero")
+        x, y = axis(t("Row"), tickformat="d"), _axis("T²", found.t2, found.t2_limit)
         shapes, drawn_by = [guide(y=found.t2_limit)], points[:, 1:]
         notes.append(t("Q is undefined, because every component is kept and nothing is left over."))
     else:
         drawn_by = points = np.column_stack([found.t2, found.q])
-        x, y = axis("T²", rangemode="tozero"), axis("Q", rangemode="tozero")
+        x, y = _axis("T²", found.t2, found.t2_limit), _axis("Q", found.q, found.q_limit or 0)
         shapes = [guide(x=found.t2_limit), guide(y=found.q_limit)]
         notes.append(t("Q is the squared distance from them: a high Q breaks the usual pattern."))
     rows, beyond = plane.drawn_rows(drawn_by), found.excess.to_numpy() > 1
@@ -89,6 +91,7 @@ def distance_figure(title: str, found: Distances, positions: Positions, t: Trans
         plane.markers(
             points[some], found.t2.index[some], marker, len(rows), name=name, customdata=positions[some].tolist()
         )
+        | {"unselected": {"marker": {"opacity": 0.45}}}
         for name, marker, some in kinds
     ]
     labels = [
@@ -147,7 +150,7 @@ def one_row(analysis: Analysis, t: Translator, row: int) -> list[Block]:
                 statistic=name,
                 value=named[name].sum(),
             ),
-            bars(share.nlargest(MOST_BARS).to_frame(name), {name: BASIS_COLOURS[result.basis]}, ".0%"),
+            bars(share[share > 0].nlargest(MOST_BARS).to_frame(name), {name: BASIS_COLOURS[result.basis]}, ".0%"),
         )
         for name, share in shares.items()
     ]
@@ -201,6 +204,11 @@ def influential(analysis: Analysis, t: Translator) -> list[Block]:
         Figure(t("The most influential rows"), figure, t.sentences(*notes)),
         Table(t("Influence of rows"), frame, spec),
     ]
+
+
+def _axis(title: str, values: pd.Series, limit: float) -> Spec:
+    reach = max(values.max(), limit)
+    return axis(title, range=[-0.02 * reach, 1.12 * reach], hoverformat=".4~g")
 
 
 def _main(parts: pd.Series) -> list[str]:

@@ -11,7 +11,7 @@ from pca_dashboard.report.blocks import Block, Table, Text, format_for
 from pca_dashboard.report.variables import loading_heatmap, reading, readings, warning
 from pca_dashboard.wording import Translator
 
-MOST_WORK = 5_000_000  # variables times components squared: the cost of each of up to thousands of rounds
+MOST_WORK = 5_000_000  # variables times components squared: the cost of each of up to hundreds of sweeps
 
 
 def rotated(analysis: Analysis) -> Rotation:

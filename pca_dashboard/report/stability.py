@@ -44,7 +44,7 @@ def shares(analysis: Analysis, t: Translator) -> list[Block]:
     ]
     if len(frame) < analysis.k:
         notes.append(t("The first {count} of {total:,} components are shown.", count=len(frame), total=analysis.k))
-    table = Table(t("Stability of the components"), frame, ".1%", {agreement: ".2f"}, t.sentences(*notes))
+    table = Table(t("Stability of the components"), frame, ".1%", {agreement: ".3f"}, t.sentences(*notes))
     rough = t("With fewer than five rows for each variable, shares run high and their intervals are only rough.")
     few_rows = len(result.sample.values) < ROWS_PER_VARIABLE * len(result.variables)
     return [Text(_verdict(found, t)), *([Text(rough, "advice")] if few_rows else []), table]

@@ -10,7 +10,7 @@ from pca_core.diagnostics import supplementary as core
 from pca_core.inputs import Matrix, Observations
 from pca_dashboard.examples import glossary
 from pca_dashboard.report import outliers, variables
-from pca_dashboard.report.biplot import Look, Overlay, biplot, colouring
+from pca_dashboard.report.biplot import Look, Overlay, beside, biplot, colouring
 from pca_dashboard.report.blocks import Block, Table, Text, format_for
 from pca_dashboard.wording import LANGUAGES, Translator
 
@@ -62,11 +62,12 @@ def new_rows(analysis: Analysis, t: Translator, rows: Observations) -> list[Bloc
     found, scores = projected.distances(), projected.scores
     if analysis.settings.unit_variance:
         scores = scores / np.sqrt(analysis.result.eigenvalues[scores.columns])
-    frame = outliers.distance_frame(found, t).assign(**{name: scores[name].to_numpy() for name in scores})
+    frame = beside(outliers.distance_frame(found, t), scores)
     note = t.sentences(outliers.limits(found, t), t("These are the limits for rows that took no part in the fit."))
     return [
         Text(outliers.tally(found, t)),
         *(Text(t.say(notice), "advice") for notice in projected.notices),
+        *(Text(t.say(notice), "remark") for notice in rows.notices),
         outliers.distance_figure(t("New rows against their limits"), found, np.arange(len(scores)), t),
         Table(t("New rows"), frame, formats=outliers.formats(frame), note=note),
     ]
@@ -83,7 +84,8 @@ def _arrows(analysis: Analysis, names: tuple[str, ...], k: int) -> pd.DataFrame 
 
 def _projected(analysis: Analysis, rows: Observations, k: int) -> core.NewRows:
     """An example's variables change their names with the language, and the file may use those of either."""
-    lacking, aliases = set(analysis.result.variables).difference(rows.table.columns), dict[str, str]()
+    needed, aliases = {*analysis.result.variables, analysis.result.sample.data.label}, dict[str, str]()
+    lacking = needed.difference(rows.table.columns, [None])
     for language in LANGUAGES.keys() - {"en"} if lacking else ():
         for english, other in glossary(language).items():
             aliases |= {given: wanted for given, wanted in ((english, other), (other, english)) if wanted in lacking}

@@ -21,16 +21,16 @@ def chosen_variables(view: View) -> tuple[str, ...]:
 
 def choose_variables(view: View) -> None:
     t, data, before = view.t, view.analysis.data, chosen_variables(view)
-    view.choices.set("supplementary", before)
-    tie = view.choices.bind("supplementary", [])
+    key = f"supplementary@{view.choices.scope}"
+    st.session_state[key] = list(before)  # on every run, as two pages share this control and it may refuse a choice
     st.multiselect(
         t("Supplementary variables"),
         data.variables if isinstance(data, Matrix) else data.numeric,
         placeholder="—",
         select_all=False,
         help=t("They are drawn, but taken out of the analysis. At least two variables must stay in it."),
-        key=tie["key"],
-        on_change=lambda: _set_aside(view, before, st.session_state[tie["key"]]),
+        key=key,
+        on_change=lambda: _set_aside(view, before, st.session_state[key]),
     )
 
 
