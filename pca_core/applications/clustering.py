@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, Unpack, get_args
 
 import numpy as np
@@ -13,6 +12,7 @@ from pca_core.applications.common import FitOptions, as_analysis, fingerprints, 
 from pca_core.decomposition import PCAResult
 from pca_core.errors import InputError
 from pca_core.inputs import Basis, Data, Floats, Positions
+from pca_core.lazy import cached_property
 
 Method: TypeAlias = Literal["kmeans", "ward"]
 

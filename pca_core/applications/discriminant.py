@@ -1,7 +1,6 @@
 """Linear discriminant analysis on the kept scores."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple, Unpack
 
 import numpy as np
@@ -23,6 +22,7 @@ from pca_core.applications.training import (
 from pca_core.decomposition import PCAResult
 from pca_core.errors import InputError
 from pca_core.inputs import Basis, Data, Floats, as_text
+from pca_core.lazy import cached_property
 
 MOST_GROUPS = 50
 COUNTS_TRIED = 50

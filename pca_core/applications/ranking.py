@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Unpack
 
 import numpy as np
@@ -14,6 +13,7 @@ from pca_core.applications.common import FitOptions, as_analysis
 from pca_core.decomposition import PCAResult, as_names
 from pca_core.errors import Message
 from pca_core.inputs import Basis, Data, Floats, Matrix, Positions, require_names
+from pca_core.lazy import cached_property
 from pca_core.moments import blocks
 
 WEAK_ORIENTATION = 0.2

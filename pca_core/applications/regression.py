@@ -1,7 +1,6 @@
 """Principal component regression, with ordinary least squares and its variance inflation for comparison."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Unpack
 
 import numpy as np
@@ -23,6 +22,7 @@ from pca_core.applications.training import (
 from pca_core.decomposition import PCAResult
 from pca_core.errors import InputError
 from pca_core.inputs import Basis, Data, Floats
+from pca_core.lazy import cached_property
 from pca_core.moments import accumulate, blocks
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,6 +13,7 @@ from pca_core.decomposition import Decomposition, PCAResult
 from pca_core.errors import InputError
 from pca_core.imputation import Imputer, Missing, learn_imputer
 from pca_core.inputs import BASES, Basis, Floats, Matrix, Positions
+from pca_core.lazy import cached_property
 from pca_core.preparation import with_roles
 
 FEWEST_ROWS = 4

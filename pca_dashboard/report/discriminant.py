@@ -38,8 +38,11 @@ def finding(analysis: Analysis, t: Translator, setup: Setup, validated: bool = T
     share, other_share = (_fitted_share(each) if guess is None else each.accuracy for each in (model, other))
     facts = {"k": model.k, "name": setup.groups, "share": share}
     if guess is None:
-        lead = t("{k} {k:component gives|components give} the right {name} for {share:.1%} of the rows.", **facts)
-        context = t("That is on the fitted rows; new rows may be predicted far less well.")
+        lead = t(
+            "Before cross-validation, {k} {k:component fits|components fit} the {name} of {share:.1%} of the rows.",
+            **facts,
+        )
+        context = ""
     else:
         lead = t(
             "In cross-validation, {k} {k:component gives|components give} the right {name} for {share:.1%} of the "
@@ -54,7 +57,7 @@ def finding(analysis: Analysis, t: Translator, setup: Setup, validated: bool = T
         share=other_share,
     )
     notes = t.sentences(context, line, validation.blank_rows(model.training, t))
-    return [Text(lead, "finding"), Text(notes), *([] if guess is None else _advice(model, t))]
+    return [Text(lead, "finding"), Text(notes), *([validation.untested(t)] if guess is None else _advice(model, t))]
 
 
 def regions(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:

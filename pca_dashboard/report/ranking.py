@@ -25,6 +25,7 @@ from pca_dashboard.report.plane import curve
 from pca_dashboard.wording import Translator
 
 MOST_BARS, END_BARS = 50, 15
+MOST_TERMS = 40
 MOST_RANGES = MOST_WEIGHTS = 31  # China's provinces, the commonest thing to rank
 
 
@@ -81,11 +82,14 @@ def ranks(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
 def formula(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
     ranking = composite_ranking(analysis, **vars(setup))
     result, terms = ranking.result, _terms(ranking)
-    vectors = result.eigenvectors.iloc[:, : min(ranking.k, MOST_EQUATIONS)].set_axis(terms)
+    vectors = result.eigenvectors.iloc[:, : ranking.k].set_axis(terms)
     lines = [
-        *(f"{name} = {linear_combination(vectors[name])}" for name in vectors),
+        *(
+            f"{name} = {linear_combination(vectors[name], most=MOST_TERMS)}"
+            for name in vectors.columns[:MOST_EQUATIONS]
+        ),
         f"Z = {linear_combination(ranking.shares)}",
-        f"Z = {linear_combination(ranking.weights.set_axis(terms))}",
+        f"Z = {linear_combination(ranking.weights.set_axis(terms), most=MOST_TERMS)}",
     ]
     notes = [
         t("Each name stands for the variable minus its mean, divided by its standard deviation.")
@@ -107,7 +111,8 @@ def formula(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         )
     if ranking.k > MOST_EQUATIONS:
         notes.append(t("The first {count} of {total:,} components are shown.", count=MOST_EQUATIONS, total=ranking.k))
-    return [Lines(t("The formula"), lines, t.sentences(*notes), equations=True)]
+    table = Table(t("Coefficients in the formula"), vectors, format_for(vectors))
+    return [Lines(t("The formula"), lines, t.sentences(*notes), equations=True), table]
 
 
 def weights(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
@@ -143,9 +148,9 @@ def stability(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
     spans = frame["worst"] - frame["best"]
     text = t(
         "Across other ways of making the score, a typical rank ranges over {typical:,.0f} {typical:place|places}. "
-        "{name} moves most, from {best:,} to {worst:,}.",
+        "The widest range is that of {name}, from {best:,} to {worst:,}.",
         typical=round(spans.median()),
-        name=frame.index[spans.argmax()],
+        name=_called(frame.index[[spans.argmax()]], t),
         **frame[["best", "worst"]].iloc[spans.argmax()],
     )
     figure, frame = _ranges(frame, BASIS_COLOURS[ranking.result.basis], t), frame.rename(columns=names)
@@ -174,18 +179,24 @@ def _terms(ranking: Ranking) -> list[str]:
     return [f"(−{term(name)})" if name in negated else term(name) for name in result.variables.tolist()]
 
 
-def _holders(places: pd.Series, rank: int) -> list[str]:
-    return sorted(map(str, places.index[places == rank]))
+def _called(labels: pd.Index, t: Translator) -> list[str]:
+    """Names for a sentence, where a bare row number would read as a rank."""
+    if labels.dtype.kind in "iu":
+        return [t("row {row:,}", row=row) for row in labels.sort_values()]
+    return sorted(map(str, labels))
+
+
+def _holders(ranking: Ranking, rank: int, t: Translator) -> list[str]:
+    return _called(ranking.table.index[ranking.table["rank"] == rank], t)
 
 
 def _ends(ranking: Ranking, t: Translator) -> str:
-    places = ranking.table["rank"]
-    ends = {"first": _holders(places, 1), "last": _holders(places, places.max()), "n": len(places)}
-    if places.index.dtype.kind in "iu":
-        return t(
-            "Of {n:,} rows, {first:row|rows} {first} {first:ranks|rank} first and {last:row|rows} {last} last.", **ends
-        )
-    return t("Of {n:,} rows, {first} {first:ranks|rank} first and {last} last.", **ends)
+    return t(
+        "Of {n:,} rows, {first} {first:ranks|rank} first and {last} last.",
+        n=ranking.result.n,
+        first=_holders(ranking, 1, t),
+        last=_holders(ranking, ranking.table["rank"].max(), t),
+    )
 
 
 def _other_basis(ranking: Ranking, t: Translator) -> str:
@@ -206,7 +217,7 @@ def _other_basis(ranking: Ranking, t: Translator) -> str:
         "With the basis set to {basis}, first place would go to {first}, and ranks would move by {move:,.1f} places "
         "on average.",
         basis=t.basis(basis),
-        first=_holders(other.table["rank"], 1),
+        first=_holders(other, 1, t),
         move=np.abs(other.table["rank"].to_numpy() - ranking.table["rank"].to_numpy()).mean(),
     )
 

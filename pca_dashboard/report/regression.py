@@ -56,7 +56,7 @@ def finding(analysis: Analysis, t: Translator, setup: Setup, validated: bool = T
         k=other.k,
         share=other.r_squared,
     )
-    verdict, advice = t("That is on the fitted rows; new rows may be predicted far less well."), list[Block]()
+    verdict, advice = "", list[Block]([validation.untested(t)])
     if validated:
         with suppress(InputError):  # `cross_validation` gives the reason
             verdict, advice = _verdict(model, t), _advice(model, t)

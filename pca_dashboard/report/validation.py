@@ -4,7 +4,7 @@ import pandas as pd
 
 from pca_core.applications.training import Training, Validation
 from pca_core.inputs import BASES
-from pca_dashboard.report.blocks import Figure, Table
+from pca_dashboard.report.blocks import Figure, Table, Text
 from pca_dashboard.report.charts import BASIS_COLOURS, GREY, Spec, axis, chart, guide
 from pca_dashboard.wording import Translator
 
@@ -43,6 +43,14 @@ def method(validation: Validation, training: Training, t: Translator) -> str:
         "Cross-validation uses a random sample of {count:,} of the {total:,} rows.", count=validation.rows, total=total
     )
     return t.sentences(text, sampled)
+
+
+def untested(t: Translator) -> Text:
+    text = t(
+        "This figure comes from the fitted rows, and with many components even noise fits those well. "
+        "Only cross-validation tells how new rows will fare."
+    )
+    return Text(text, "warning")
 
 
 def blank_rows(training: Training, t: Translator) -> str:

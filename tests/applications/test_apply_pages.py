@@ -39,6 +39,6 @@ def test_a_page_that_cannot_apply_says_why():
 def test_slow_cross_validation_waits_to_be_asked(monkeypatch):
     monkeypatch.setattr(applied, "QUICK_VALIDATION", 0)
     visitor = Visitor("regression", example="longley")
-    assert "on the fitted rows" in visitor.text
+    assert "comes from the fitted rows" in visitor.text
     assert "Cross-validated error" not in visitor.open_tab("Cross-validation").figures
     assert "The cross-validated error is" in visitor.click("cross-validate").text
