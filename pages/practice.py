@@ -24,7 +24,7 @@ with column():
     with view.tabs("practice", {place: t("No. {number}", number=place) for place in exercises}) as place:
         pose(view, exercises[place], f"{number}.{place}")
     how = (
-        t("Two decimals are enough."),
+        t("Answer to two decimals, but keep more while you work."),
         t("You can write 73%, 2/3, sqrt(2), 3+2√2 or (1, -2)/√5. Put commas between numbers."),
     )
     view.screen.draw(Text(t.sentences(*how), "remark"))

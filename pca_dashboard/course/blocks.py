@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core import Analysis
-from pca_dashboard.report.blocks import Block, format_for, formatted
+from pca_dashboard.report.blocks import Block, format_for, formatted, strongest
 from pca_dashboard.wording import Translator
 
 
@@ -71,7 +71,7 @@ def tex_matrix(values: ArrayLike, spec: str = "") -> str:
 
 
 def tex_sum(coefficients: ArrayLike, letter: str, most: int = 6) -> str:
-    """Such as "0.383 X_1 - 0.924 X_2"."""
+    """Such as "0.383 X_1 - 0.924 X_2". Of more than `most` terms, the largest are written."""
     values = np.asarray(coefficients)
-    terms = " ".join(rf"{tex(value, '.3f')}\,{letter}_{{{i}}}" for i, value in enumerate(values[:most], 1))
+    terms = " ".join(rf"{tex(values[i], '.3f')}\,{letter}_{{{i + 1}}}" for i in strongest(np.abs(values), most))
     return re.sub(r" (?=\d)", " +", terms) + (r" + \cdots" if len(values) > most else "")

@@ -153,7 +153,7 @@ def pure_noise(t: Translator, narrow: bool) -> list[Part]:
             t("Parallel analysis keeps {k}", k=chance.k): PINK,
         }
         scenes.append(Scene(str(n), readout, [_scree(values, k) | {"xaxis": "x", "yaxis": "y"}, line(limits, PINK)]))
-    axes = [axis(t("Component")), axis(t("Eigenvalue"), range=[0, 4])]
+    axes = [axis(t("Component")), axis(t("Eigenvalue"), range=[0, 3.3])]
     title = t("{p} variables of pure noise", p=NOISY_VARIABLES)
     return [Figure(title, sliding(scenes, t("Drag the number of rows:"), axes, narrow, 1))]
 

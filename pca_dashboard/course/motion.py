@@ -83,8 +83,8 @@ def _readout(scene: Scene, narrow: bool) -> Spec:
     ]
     return {
         "text": ("<br>" if narrow else "\u2003").join(phrases),
-        **{"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": 6},
-        **{"showarrow": False, "align": "left", "font": {"size": 14}},
+        **{"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "yshift": 14},
+        **{"showarrow": False, "opacity": 1, "align": "left", "font": {"size": 14}},
     }
 
 

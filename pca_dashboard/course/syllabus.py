@@ -7,6 +7,7 @@ nothing more, `<!-- verdict -->` tells the student how they did, and any other n
 import re
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 from pca_dashboard.course import experiments, geometry
 from pca_dashboard.course.blocks import Part, Prediction, Prose, Verdict
@@ -26,6 +27,7 @@ EXHIBITS = {
         *(experiments.the_biplot, experiments.reading_off, experiments.cosines),
     )
 }
+_BUILDING = Lock()
 
 
 @cache
@@ -40,9 +42,14 @@ def titles(t: Translator) -> dict[str, str]:
     return {code: f"{number}. {source(code, t.language)[0]}" for number, code in enumerate(LESSONS, 1)}
 
 
-@cache
 def lesson(code: str, t: Translator, narrow: bool) -> list[Part]:
-    """The same for every student, and so built once."""
+    """The same for every student, and so built once, even if a whole class asks at the same moment."""
+    with _BUILDING:
+        return _built(code, t, narrow)
+
+
+@cache
+def _built(code: str, t: Translator, narrow: bool) -> list[Part]:
     opening, *rest = MARKER.split(source(code, t.language)[1])
     parts: list[Part] = [Prose(opening.strip())]
     asked: list[Prediction] = []

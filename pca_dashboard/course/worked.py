@@ -121,7 +121,7 @@ def ranking_formula(work: Working) -> list[Part]:
     measured = directed.weights * np.where(work.result.variables.isin(directed.smaller_is_better), -1, 1)
     weights = pd.DataFrame({t("The book's signs"): plain.weights, t("X6 negated first"): measured})
     caveat = t(
-        "Fewer turnover days are better. The Ranking page negates such an indicator first, and then points each "
+        "Fewer turnover days are better. Our ranking negates such an indicator first, and then points each "
         "component towards “better”. That reverses PC2 here, by a hair: its loadings almost cancel. Both columns are "
         "defensible, so do not trust small gaps between ranks. The factories' rows are lost, so we cannot rank them."
     )

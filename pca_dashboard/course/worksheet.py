@@ -13,7 +13,7 @@ STYLE = Path(__file__).with_name("worksheet.css").read_text(encoding="utf-8")
 def worksheet(number: int, t: Translator, *, key: bool) -> bytes:
     """With room to work or, as the `key`, with the solutions."""
     title = t("Answer key, set {number}", number=number) if key else t("PCA worksheet, set {number}", number=number)
-    lead = "" if key else t.sentences(t("Two decimals are enough."), t("Name:"), "_" * 24)
+    lead = "" if key else f"{t('Name:')} {'_' * 24}\n" + t("Answer to two decimals, but keep more while you work.")
     sections = (
         f"<section><h2>{place}. {escape(exercise.title)}</h2><p>{escape(exercise.statement)}</p>{_given(exercise)}"
         f'<ol type="a">{"".join(_question(question, key) for question in exercise.questions)}</ol></section>'

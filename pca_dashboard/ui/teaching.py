@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
+from pathlib import Path
 from typing import cast
 
 import streamlit as st
@@ -15,25 +16,13 @@ from pca_dashboard.report.blocks import Lines, Table, Text
 from pca_dashboard.ui.sources import Builder
 from pca_dashboard.ui.view import View
 
-STYLE = """<style>
-.st-key-course { max-width: 56rem; }
-.st-key-course .katex-display { overflow: auto hidden; margin: 0; padding: 0.4rem 0; }
-.st-key-course .katex-display:not(:last-child) { margin-bottom: 0.6rem; }
-.st-key-course .stMarkdown { padding-bottom: 0.4rem; }
-.st-key-course h4 { font-size: 1.3rem; }
-.st-key-lesson input, .st-key-worked input { font-size: 1.05rem; font-weight: 600; }
-.st-key-course [data-testid="stRadio"] [data-testid="stWidgetLabel"] p { font-size: 1.05rem; font-weight: 600; }
-.st-key-course [data-testid="stRadio"] p { font-size: 1rem; }
-.st-key-course .modebar { display: none; }
-@media (max-width: 640px) { .js-plotly-plot:has(.slider-group) .annotation-text { font-size: 14px !important; } }
-.st-key-course h2.step { margin: 1.2rem 0 0; padding: 0; font-size: 1.3rem; }
-</style>"""
+STYLE = Path(__file__).with_name("teaching.css").read_text(encoding="utf-8")
 TRIES_BEFORE_SOLUTION = 2
 
 
 def column() -> DeltaGenerator:
     """Narrow enough to read, with formulas that scroll where they do not fit."""
-    st.html(STYLE)
+    st.html(f"<style>{STYLE}</style>")
     return st.container(key="course")
 
 

@@ -88,7 +88,7 @@ def test_units_move_only_the_covariance_analysis():
 def test_the_predictions_have_the_answers_that_the_text_gives():
     assert readouts("loadings", 0)["3"] == pytest.approx([83.4, 24.9], abs=0.11)
     by_share, _, by_chance = np.array(list(readouts("how-many", 1).values())).T
-    assert by_share.min() > 10 and (np.diff(by_share) >= 0).all() and not by_chance.any()
+    assert by_share.min() > 10 and (np.diff(by_share) >= 0).all() and by_chance.sum() == 1
     (table,) = experiments.cosines(EN, False)
     assert table.frame.loc["Murder · Urban population"].abs().max() < 0.1
 

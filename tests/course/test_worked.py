@@ -96,4 +96,4 @@ def test_own_data_follows_the_sidebar():
 
 def test_numbers_in_latex():
     assert [tex(1.5e-7), tex(2e21), tex(-1e-9, ".3f")] == [r"1.5{\times}10^{-7}", r"2{\times}10^{21}", "0.000"]
-    assert tex_sum([-0.5, 0.25, -1], "X", most=2) == r"-0.500\,X_{1} +0.250\,X_{2} + \cdots"
+    assert tex_sum([-0.5, 0.25, 1], "X", most=2) == r"-0.500\,X_{1} +1.000\,X_{3} + \cdots"
