@@ -1,0 +1,121 @@
+"""From rows of cells to named columns of numbers or text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from pca_core.errors import MOST_NAMES, Caution, Message, Notice
+from pca_core.inputs import Positions, distinct_names
+from pca_core.reading import numerals
+from pca_core.reading.grid import Grid, as_slice
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """The rows of data and the heading over each column, which is "" where the file gives none."""
+
+    body: Grid
+    headings: list[str]
+
+    @cached_property
+    def _counts(self) -> Positions:
+        return np.asarray(self.body.is_filled.sum(axis=0, dtype=np.int32))
+
+    @cached_property
+    def _strays(self) -> list[int]:
+        """Columns past the end of the header that hold only a few cells."""
+        end = max((place for place, heading in enumerate(self.headings) if heading), default=len(self.headings))
+        beyond = range(end + 1, len(self.headings))
+        return [place for place in beyond if 0 < self._counts[place] < len(self.body.lines) / 2]
+
+    @cached_property
+    def _has_values(self) -> Positions:
+        return np.flatnonzero(self.body.is_number.any(axis=0) | self.body.is_word.any(axis=0))
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """The name of each column that is kept, by its place in the grid."""
+        kept = np.setdiff1d(self._has_values, self._strays).tolist()
+        # The file's own names come first, so that a column called X1 keeps its name beside an unnamed one.
+        wanted = {place: self.headings[place] for place in kept if self.headings[place]}
+        wanted |= {place: f"X{number}" for number, place in enumerate(kept, 1) if place not in wanted}
+        return dict(sorted(zip(wanted, distinct_names(wanted.values()), strict=True)))
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """Columns with more numbers than words, other than codes such as 007."""
+        body = self.body
+        numbers = body.is_number.sum(axis=0, dtype=np.int32)
+        is_numeric = (numbers > 0) & (numbers >= body.is_word.sum(axis=0, dtype=np.int32))
+        codes = body.texts.filter("number").filter(pl.col("text").str.contains(numerals.CODE))
+        for place, padded, count in codes.group_by("column").agg(pl.col("text").min(), pl.len()).rows():
+            if (padded.startswith("0") or count == numbers[place]) and not (body.numbers[:, place] % 1 > 0).any():
+                is_numeric[place] = False
+        return [place for place in self.names if is_numeric[place]]
+
+    @cached_property
+    def texts(self) -> dict[int, pl.Series]:
+        return {place: self._text(place) for place in sorted(self.names.keys() - set(self.numeric))}
+
+    def _text(self, place: int) -> pl.Series:
+        cells = self.body.column(place)
+        is_mark = self.body.is_filled[:, place] & ~self.body.is_word[:, place] & ~self.body.is_number[:, place]
+        if not is_mark.any() or cells.n_unique() == len(cells):  # among names that all differ, NA is Namibia
+            return cells
+        return cells.set(pl.Series(is_mark), None)
+
+    def table(self, variables: list[int]) -> pd.DataFrame:
+        """Every column, with the `variables` in one block so that they can be taken out without a copy."""
+        numbers, index = self.body.numbers, pd.RangeIndex(1, len(self.body.lines) + 1)
+        numbers[np.isinf(numbers)] = np.nan
+        parts = [
+            pd.DataFrame(numbers[:, as_slice(np.array(places))], index, [self.names[p] for p in places], copy=False)
+            for places in (variables, sorted(set(self.numeric) - set(variables)))
+            if places
+        ]
+        parts += [pd.Series(cells.to_numpy(), index, "str", self.names[place]) for place, cells in self.texts.items()]
+        return pd.concat(parts, axis=1)[list(self.names.values())]
+
+    def notices(self, variables: list[int]) -> list[Notice]:
+        notices = self._unusable_cells(variables)
+        if empty := [name for place, name in enumerate(self.headings) if name and place not in self.names]:
+            notices.append(Notice("{names} {names:has|have} no values, and so {names:is|are} left out.", names=empty))
+        if self._strays:
+            notices.append(
+                Caution(
+                    "Cells beyond the last named column were left out on {lines:line|lines} {lines}. "
+                    "Check that the other cells there are in the right columns.",
+                    lines=self.body.lines[self.body.is_filled[:, self._strays].any(axis=1)].tolist(),
+                )
+            )
+        return notices
+
+    def _unusable_cells(self, variables: list[int]) -> list[Notice]:
+        body = self.body
+        cells = body.texts.filter(pl.col("word"), pl.col("column").is_in(variables)).select("row", "column", "text")
+        infinite = np.isinf(body.numbers)
+        places = np.argwhere(infinite).tolist() if infinite.any() else []
+        found = cells.sort("row", "column").head(MOST_NAMES).rows() + [
+            (i, j, str(body.numbers[i, j])) for i, j in places
+        ]
+        if not found:
+            return []
+        shown = [
+            Message("“{text}” ({name}, row {row:,})", text=text[:40], name=self.names.get(place, ""), row=row + 1)
+            for row, place, text in found[:MOST_NAMES]
+        ]
+        count = len(cells) + len(places)
+        if count > len(shown):
+            return [
+                Notice(
+                    "{count:,} cells are not numbers, and count as missing. The first are {cells}.",
+                    count=count,
+                    cells=shown,
+                )
+            ]
+        return [
+            Notice("{cells} {cells:is not a number, and counts|are not numbers, and count} as missing.", cells=shown)
+        ]

@@ -1,0 +1,163 @@
+"""Delimited text to a grid, a block of lines at a time.
+
+The csv module divides the first block, where titles and ragged lines live. Polars parses the others straight to
+floats, and hands back any block that is not regular. Cells left as text by either go the same way from there.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from pca_core.errors import InputError, Notice
+from pca_core.inputs import Floats, Reading
+from pca_core.reading import dialect, numerals
+from pca_core.reading.encoding import as_utf8, detect_encoding
+from pca_core.reading.grid import Grid, Sheet, check_room, interpret, listed, listed_columns
+from pca_core.reading.options import Options
+
+SAMPLE_BYTES = 1 << 17
+SAMPLE_LINES = 8
+BLOCK_BYTES = 1 << 23
+
+
+def load_text(content: bytes, options: Options) -> Sheet:
+    if content.endswith(b"\x1a"):  # the end-of-file mark of DOS
+        content = content[:-1]
+    encoding = options.encoding or detect_encoding(content)
+    content, declared = _plain_lines(as_utf8(content, encoding))
+    first_line = 1
+    if options.rows:
+        content, first_line = _wanted_lines(content, options), options.rows[0]
+    separator = options.separator or declared or dialect.detect_separator(content[: _sample_end(content)])
+    divider = separator if separator.isascii() else "\x1f"  # Polars divides at one byte
+    if separator == " ":
+        content = dialect.single_spaced(content)
+    elif divider != separator:
+        content = content.replace(separator.encode(), divider.encode())
+    grid, decimal, notices = _parse(content, divider, options.decimal, first_line)
+    return Sheet(grid, Reading("text", encoding=encoding, separator=separator, decimal=decimal), notices)
+
+
+def _plain_lines(content: bytes) -> tuple[bytes, str | None]:
+    """The text with a line feed at each line end, and the separator that Excel's `sep=` line declares."""
+    if re.match(rb"(?i)\s*<(!doctype|html|\?xml|table|meta|head)", content):
+        raise InputError("The file is a web page or XML. Open it in a spreadsheet program and save it as xlsx or CSV.")
+    if re.search(rb"\r[^\r\n]", content[:SAMPLE_BYTES]) or content.find(b"\n") < 0:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if declared := re.match(rb'(?i)"?sep=([\t -!#-~])[^\w\n]*(?=\n)', content):
+        return content[declared.end() :], declared[1].decode()
+    return content, None
+
+
+def _wanted_lines(content: bytes, options: Options) -> bytes:
+    starts = [0, *(end.end() for end in re.finditer(rb"\n(?!\Z)", content)), len(content)]
+    span = options.span(len(starts) - 1)
+    return content[starts[span.start] : starts[span.stop]]
+
+
+def _parse(content: bytes, separator: str, decimal: str | None, first_line: int) -> tuple[Grid, str, list[Notice]]:
+    start = _sample_end(content)
+    shape, cells = _split_tolerantly(content[:start], separator, first_line)
+    blocks = list(_blocks(content, start, max(BLOCK_BYTES, 1000 * shape[1])))  # each block costs a little a column
+    row, height = shape[0], shape[0] + sum(count for _, count in blocks)
+    notices: list[Notice] = []
+    if decimal is None:
+        decimal, notices = numerals.decimal_mark(cells["text"].tail(30_000), separator)
+    numbers = _widened(np.empty((height, 0)), shape[1], row)
+    texts = [interpret(numbers, cells, decimal)]
+    body = texts[0].filter(pl.col("row") >= row // 2)
+    labels, irregular = _label_columns(body), _irregular_columns(body, decimal)
+    for span, count in blocks:
+        block, rows = content[span], slice(row, row + count)
+        found = _split_quickly(block, numbers[rows], labels | irregular, separator, decimal)
+        if found is None:
+            shape, found = _split_tolerantly(block, separator, first_line + row)
+            numbers = _widened(numbers, shape[1], row)
+            numbers[rows] = np.nan
+            irregular |= _irregular_columns(found, decimal)
+        kept = interpret(numbers[rows], found, decimal).filter(~pl.col("number") | pl.col("column").is_in(labels))
+        texts.append(kept.with_columns(pl.col("row") + row))
+        row += count
+    return Grid(numbers, pl.concat(texts), np.arange(height) + first_line), decimal, notices
+
+
+def _widened(numbers: Floats, width: int, filled: int) -> Floats:
+    """Room for `width` columns, with the `filled` rows kept."""
+    if width <= numbers.shape[1]:
+        return numbers
+    check_room(len(numbers), width)
+    wider = np.empty((len(numbers), width), order="F")
+    wider[:filled] = np.nan
+    wider[:filled, : numbers.shape[1]] = numbers[:filled]
+    return wider
+
+
+def _sample_end(content: bytes) -> int:
+    end = 0
+    for _ in range(SAMPLE_LINES):
+        end = content.find(b"\n", end) + 1 or len(content)
+    return _record_end(content, 0, max(end - 1, SAMPLE_BYTES))
+
+
+def _blocks(content: bytes, start: int, size: int) -> Iterator[tuple[slice, int]]:
+    """Spans of whole records, each with its number of lines."""
+    while start < len(content):
+        end = _record_end(content, start, start + size)
+        line_ends = np.count_nonzero(np.frombuffer(content, np.uint8, end - start - 1, start) == ord("\n"))
+        yield slice(start, end), int(line_ends) + 1
+        start = end
+
+
+def _record_end(content: bytes, start: int, after: int) -> int:
+    """The first line end past `after` that is outside quotes. A quote left open for long is taken for a stray."""
+    first = end = content.find(b"\n", after) + 1 or len(content)
+    quotes = content.count(b'"', start, end) if content.find(b'"', start, end) >= 0 else 0
+    for _ in range(200):
+        if quotes % 2 == 0:
+            return end
+        start, end = end, content.find(b"\n", end) + 1 or len(content)
+        quotes += content.count(b'"', start, end)
+    return first
+
+
+def _split_tolerantly(block: bytes, separator: str, first_line: int) -> tuple[tuple[int, int], pl.DataFrame]:
+    records = dialect.split_records(block, separator, first_line)
+    widths = np.array([len(record) for record in records])
+    rows = np.repeat(np.arange(len(records)), widths)
+    columns = np.arange(len(rows)) - (widths.cumsum() - widths)[rows]
+    texts = pl.Series(list(chain.from_iterable(records)), dtype=pl.String)
+    return (len(records), int(widths.max())), listed(rows, columns, texts)
+
+
+def _split_quickly(
+    block: bytes, numbers: Floats, as_text: set[int], separator: str, decimal: str
+) -> pl.DataFrame | None:
+    """Fill `numbers` and list the cells of the columns `as_text`. None if the block does not fit that plan."""
+    places = range(numbers.shape[1])
+    if decimal == "," and b"." in block:  # Polars would take 1.234 for a fraction even so
+        as_text = set(places)
+    schema = {str(place): pl.String if place in as_text else pl.Float64 for place in places}
+    try:
+        frame = pl.read_csv(block, has_header=False, schema=schema, separator=separator, decimal_comma=decimal == ",")
+    except pl.exceptions.PolarsError:
+        return None
+    if frame.shape != numbers.shape:
+        return None
+    columns = frame.get_columns()
+    for place, column in enumerate(columns):
+        numbers[:, place] = np.nan if place in as_text else column.to_numpy()
+    return listed_columns([columns[place] for place in as_text], list(as_text))
+
+
+def _label_columns(cells: pl.DataFrame) -> set[int]:
+    """Columns whose spelling matters even where a cell looks like a number."""
+    is_label = (pl.col("word").mean() >= 0.5) | pl.col("text").str.contains(numerals.CODE).any()
+    return set(cells.group_by("column").agg(label=is_label).filter("label")["column"])
+
+
+def _irregular_columns(cells: pl.DataFrame, decimal: str) -> set[int]:
+    plain = cells["text"].str.replace(decimal, ".", literal=True).cast(pl.Float64, strict=False)
+    return set(cells["column"].filter(plain.is_null()).unique())

@@ -1,0 +1,98 @@
+"""How lines of text divide into fields."""
+
+import csv
+import re
+from collections import Counter
+from itertools import islice
+
+from pca_core.errors import InputError
+
+SEPARATORS = ("\t", ";", ",", "|", " ", "，", "'")  # where several fit, the first wins
+_NUMBER = re.compile(r"[^\w,;|]*\d[\d.,'\s]*(?:[eE][-+]?\d+)?[^\w,;|]*(?<![,;|])")
+_UNDIVIDED = re.compile(r"[-\d.,]*\d(?:[\t;| ]+[-\d.,]+)+")
+
+
+def detect_separator(sample: bytes) -> str:
+    lines = [line for line in sample.split(b"\n") if line.strip() and not line.startswith(b"# ")]
+    lines = [line[:2000].decode(errors="ignore") for line in lines[:: len(lines) // 100 + 1]]
+    scores = [sum(_fit(line, separator) for line in lines if _holds(line, separator)) for separator in SEPARATORS]
+    if not any(scores):
+        return ","
+    return next(separator for separator, score in zip(SEPARATORS, scores, strict=True) if score >= 0.8 * max(scores))
+
+
+def _holds(line: str, separator: str) -> bool:
+    return separator in line or (separator == " " and "\t" in line)
+
+
+def _fit(line: str, separator: str) -> float:
+    """1 if the separator sets numbers apart in the line, and a half if it leaves others joined."""
+    line = line.replace("\r", "")
+    fields = line.split() if separator == " " else next(csv.reader([line], delimiter=separator))
+    if len(fields) < 2 or not any(map(_is_number, fields)):
+        return 0
+    return 0.5 if any(_UNDIVIDED.fullmatch(field.strip()) for field in fields) else 1
+
+
+def _is_number(field: str) -> bool:
+    return len(field) < 50 and _NUMBER.fullmatch(field) is not None
+
+
+def single_spaced(content: bytes) -> bytes:
+    """Runs of whitespace as one space, and none at either end of a line."""
+    content = content.replace(b"\t", b" ").replace("\u3000".encode(), b" ").replace("\xa0".encode(), b" ")
+    while b"  " in content:
+        content = content.replace(b"  ", b" ")
+    return content.replace(b"\r", b"").replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+
+
+def split_records(block: bytes, separator: str, first_line: int) -> list[list[str]]:
+    """The fields of each line. A record with quoted line ends is followed by empty ones, to keep the count."""
+    lines = block.decode().replace("\r", "").removesuffix("\n").split("\n")
+    reader = csv.reader((f"{line}\n" for line in [*lines, ""]), delimiter=separator, skipinitialspace=True)
+    records: list[list[str]] = []
+    try:
+        for record in islice(reader, len(lines)):
+            if reader.line_num > len(lines):
+                break
+            records += [record, *[[]] * (reader.line_num - len(records) - 1)]
+    except csv.Error:  # a field so long that its closing quote must be missing
+        pass
+    if len(records) < len(lines):
+        raise InputError(
+            "Line {line:,} has a cell that never ends. Close its quotation mark, or check that the file is complete.",
+            line=first_line + len(records),
+        )
+    width = _usual_width(records)
+    records = [_aligned(record, width, separator) for record in records]
+    _pad_short_header(records, width)
+    return records
+
+
+def _usual_width(records: list[list[str]]) -> int:
+    widths = Counter(len(record) for record in records[-200:] if any(map(_is_number, record)) and record[0][:1] != "#")
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _aligned(record: list[str], width: int, separator: str) -> list[str]:
+    if record and record[0].startswith("#") and len(record) != width:
+        # A comment, unless it is the header that NumPy writes.
+        return record[1:] if record[0] == "#" and len(record) == width + 1 and not _is_number(record[1]) else []
+    extra = len(record) - width
+    if extra > 0 and width > 1 and _is_number(record[-1]) and not any(map(_is_number, record[: extra + 1])):
+        # A label that holds the separator, as in New York or Korea, Rep.
+        return [f"{separator.strip()} ".join(record[: extra + 1]), *record[extra + 1 :]]
+    return record
+
+
+def _pad_short_header(records: list[list[str]], width: int) -> None:
+    """R writes no name above the row names."""
+    above: list[str] = []
+    for record in filter(None, records):
+        if len(record) == width and any(map(_is_number, record)):
+            if len(above) == width - 1 > 1 and above[0] and record[-1].strip():
+                years_over_labels = _is_number(above[0]) and not _is_number(record[0])
+                if years_over_labels or not any(map(_is_number, above)):
+                    above.insert(0, "")
+            return
+        above = record

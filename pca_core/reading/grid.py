@@ -1,0 +1,125 @@
+"""The cells of a file, whatever its format, before anything is known of headers or labels."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_core.errors import Notice
+from pca_core.inputs import MAX_CELLS, MAX_SHORT_SIDE, Floats, Positions, Reading, check_size
+from pca_core.reading import numerals
+
+MARGIN = 20  # rows and columns that may be titles and labels, and so do not count towards the limits
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A rectangle of numbers, NaN wherever there is none, and a list of the cells that were written as text.
+
+    `texts` has a `row`, a `column` and a `text` for each, and `word` is true unless it is a number or a mark for
+    missing. One list for all columns keeps the work the same whether a table is tall or wide.
+    `lines` gives each row's line in the file, from 1.
+    """
+
+    numbers: Floats
+    texts: pl.DataFrame
+    lines: Positions
+
+    @cached_property
+    def is_number(self) -> NDArray[np.bool_]:
+        return np.isfinite(self.numbers)
+
+    @cached_property
+    def is_word(self) -> NDArray[np.bool_]:
+        return self._marked(self.texts.filter("word"))
+
+    @cached_property
+    def is_filled(self) -> NDArray[np.bool_]:
+        return self.is_number | self._marked(self.texts)
+
+    def _marked(self, cells: pl.DataFrame) -> NDArray[np.bool_]:
+        marked = np.zeros(self.numbers.shape, bool, order="F")
+        marked[cells["row"].to_numpy(), cells["column"].to_numpy()] = True
+        return marked
+
+    def row(self, place: int) -> list[str]:
+        """One row as text, with "" for an empty cell."""
+        cells = self.texts.filter(pl.col("row") == place)
+        return _spelled(self.numbers[place], cells["column"], cells["text"]).fill_null("").to_list()
+
+    def column(self, place: int) -> pl.Series:
+        """One column as text, with null for an empty cell."""
+        cells = self.texts.filter(pl.col("column") == place)
+        return _spelled(self.numbers[:, place], cells["row"], cells["text"])
+
+    def take(self, rows: Positions) -> "Grid":
+        places = np.full(len(self.lines), -1, np.int32)
+        places[rows] = np.arange(len(rows))
+        texts = self.texts.with_columns(row=pl.Series(places[self.texts["row"].to_numpy()]))
+        return Grid(self.numbers[as_slice(rows)], texts.filter(pl.col("row") >= 0), self.lines[rows])
+
+    def transposed(self) -> "Grid":
+        texts = self.texts.with_columns(row="column", column="row")
+        return Grid(self.numbers.T, texts, np.arange(1, self.numbers.shape[1] + 1))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A grid, and what was learnt in loading it. `reading.header` is set if the format itself names the columns."""
+
+    grid: Grid
+    reading: Reading
+    notices: Sequence[Notice] = ()
+
+
+def check_room(rows: int, columns: int) -> None:
+    """Refuse a grid that is past the limits whichever way round it is read, before it is built."""
+    short, long = sorted((rows, columns))
+    if short - MARGIN > MAX_SHORT_SIDE or max(short - MARGIN, 0.8 * short) * (long - MARGIN) > MAX_CELLS:
+        check_size(rows, columns)
+
+
+def listed(rows: Any, columns: Any, texts: pl.Series) -> pl.DataFrame:
+    """Text cells with their places, trimmed, and without the empty ones."""
+    places = {"row": np.asarray(rows, np.int32), "column": np.asarray(columns, np.int32)}
+    return pl.DataFrame({**places, "text": texts.str.strip_chars()}).filter(pl.col("text") != "")
+
+
+def listed_columns(columns: Sequence[pl.Series], places: Sequence[int]) -> pl.DataFrame:
+    height = len(columns[0]) if columns else 0
+    texts = pl.concat([pl.Series(dtype=pl.String), *columns])
+    rows = np.tile(np.arange(height, dtype=np.int32), len(places))
+    return listed(rows, np.repeat(np.array(places, np.int32), height), texts)
+
+
+def interpret(numbers: Floats, cells: pl.DataFrame, decimal: str) -> pl.DataFrame:
+    """Write the cells that are numbers into `numbers`, and return them all with `word` and `number` flags."""
+    values = numerals.parse(cells["text"], decimal)
+    numbers[cells["row"].to_numpy(), cells["column"].to_numpy()] = values.to_numpy()
+    others = values.is_null()
+    places = others.arg_true()
+    word = others.clone().scatter(places, ~numerals.is_missing(cells["text"].gather(places)))
+    return cells.with_columns(word=word, number=~others)
+
+
+def from_cells(numbers: Floats, cells: pl.DataFrame, lines: Iterable[int], reading: Reading) -> Sheet:
+    """A sheet from a format that stores numbers as numbers, though some may have been typed as text."""
+    decimal, notices = reading.decimal, list[Notice]()
+    if decimal is None:
+        decimal, notices = numerals.decimal_mark(cells["text"].head(100_000), None)
+    grid = Grid(numbers, interpret(numbers, cells, decimal), np.fromiter(lines, np.intp))
+    return Sheet(grid, replace(reading, decimal=decimal), notices)
+
+
+def as_slice(places: Positions) -> slice | Positions:
+    """Indexing with a slice makes no copy."""
+    return slice(places[0], places[-1] + 1) if len(places) and (np.diff(places) == 1).all() else places
+
+
+def _spelled(numbers: Floats, places: pl.Series, texts: pl.Series) -> pl.Series:
+    spelled = pl.Series(numbers, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+    return spelled.scatter(places, texts) if len(places) else spelled

@@ -1,0 +1,134 @@
+"""Where the table lies among the titles, notes and other tables of a sheet."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pca_core.errors import Caution, InputError, Notice
+from pca_core.inputs import Positions
+from pca_core.reading import header
+from pca_core.reading.grid import Grid
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The rows of the grid that hold the names and the data."""
+
+    header: list[int]
+    body: Positions
+    notices: list[Notice]
+
+
+class _Rows:
+    """What each row holds in the measured columns, which are those with more numbers than words."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.numbers, self.filled = grid.is_number.sum(axis=1, dtype=np.int32), grid.is_filled.sum(1, dtype=np.int32)
+        sample = np.flatnonzero(self.numbers)
+        sample = sample[:: len(sample) // 5000 + 1]
+        self.measured = grid.is_number[sample].sum(axis=0) > grid.is_word[sample].sum(axis=0)
+        self.numbers -= grid.is_number[:, ~self.measured].sum(axis=1)
+        self.words = grid.is_word.sum(axis=1, where=self.measured, dtype=np.int32)
+        self.entries = self.filled - grid.is_filled[:, ~self.measured].sum(axis=1)
+        self.is_data = (self.numbers > 0) & (self.numbers >= self.words)
+        if not self.is_data.any():
+            raise InputError(
+                "No column of numbers was found. Check the separator and the sheet, or choose another file."
+            )
+        self.is_full = self.filled > np.median(self.filled[self.is_data]) / 2
+
+    @cached_property
+    def follows_gap(self) -> Positions:
+        """The rows that come after an empty line or a title, unless every second line is empty."""
+        gaps = np.flatnonzero((self.filled[1:] > 1) & (self.filled[:-1] <= 1) & ~self.is_data[:-1]) + 1
+        return gaps if len(gaps) < 0.9 * self.is_data.sum() else gaps[:0]
+
+    def first_data(self) -> int:
+        starts = np.flatnonzero(self.is_data & self.is_full)
+        # A lone row of numbers just above the names is part of the title, as in "Year, 2020".
+        is_names = (self.words > self.numbers) & (self.filled > self.filled[starts[0]])
+        is_title = np.flatnonzero(is_names[starts[0] : starts[min(3, len(starts) - 1)]])
+        if len(is_title) and not self.words[: starts[0]].any():
+            return int(starts[starts > starts[0] + is_title[0]][0])
+        return int(starts[0])
+
+    def is_sparse_data(self, row: int) -> bool:
+        return bool(self.is_data[row] or (self.entries[row] > 0 and self.words[row] == 0))
+
+
+def find_layout(grid: Grid, header_rows: int | None, *, whole: bool) -> Layout:
+    """`whole` says that the user chose these lines, so that they hold one table."""
+    if not grid.is_filled.any():
+        raise InputError("There is nothing to read: the file or sheet is empty. Choose another one.")
+    rows = _Rows(grid)
+    names, first = _detect_top(rows)
+    if header_rows is not None and (whole or header_rows != len(names)):
+        top = 0 if whole else min([*names, first])
+        filled = np.flatnonzero(rows.filled[top:]) + top
+        names = filled[:header_rows].tolist()
+        first = names[-1] + 1 if names else top
+    end = len(grid.lines) if whole else _next_table(rows, first)
+    body = _body(rows, first, end, names)
+    notices: list[Notice] = []
+    is_left_out = rows.filled[:end] > 0
+    is_left_out[names] = is_left_out[body] = False
+    if skipped := grid.lines[:end][is_left_out].tolist():
+        notices.append(
+            Notice("{lines:Line|Lines} {lines} {lines:was|were} left out as titles or notes.", lines=skipped)
+        )
+    if end < len(grid.lines):
+        notices.append(
+            Caution(
+                "Another table starts at line {line:,}, and only the first was read. Set the lines to read another.",
+                line=int(grid.lines[end]),
+            )
+        )
+    return Layout(names, body, notices)
+
+
+def _detect_top(rows: _Rows) -> tuple[list[int], int]:
+    """The header rows, and the first row after them."""
+    grid, measured, first = rows.grid, rows.measured, rows.first_data()
+    below = grid.numbers[first + 1 : first + 4, measured]
+    if header.are_years(grid.numbers[first, measured]) and not any(map(header.are_years, below)):
+        return header.extended(grid, first, measured), first + 1
+    start = first
+    while start > 0 and rows.is_sparse_data(start - 1):  # the tip of a triangle, or rows with gaps
+        start -= 1
+    if names := header.rows_above(grid, start, measured):
+        return names, names[-1] + 1
+    if header.numbers_are_names(grid, first, measured) or 2 * rows.words[first] >= rows.entries[first]:
+        return [first], first + 1
+    return [], start
+
+
+def _next_table(rows: _Rows, first: int) -> int:
+    """The row where a gap is followed by a header and more data, or else the end."""
+    data = np.flatnonzero(rows.is_data & rows.is_full)
+    data = data[data >= first]
+    for row in rows.follows_gap.tolist():
+        if len(data) and data[0] < row < data[-1]:
+            is_named = rows.words[row] > max(rows.numbers[row], 1)
+            if is_named or header.are_years(rows.grid.numbers[row, rows.measured]):
+                return int(row)
+    return len(rows.filled)
+
+
+def _body(rows: _Rows, first: int, end: int, names: list[int]) -> Positions:
+    grid = rows.grid
+    keep = (rows.entries > 0) | (rows.filled > 1)
+    keep[:first] = keep[end:] = False
+    is_wordy = keep & (rows.words > rows.numbers)
+    # A header may be repeated on each page, or where files were joined.
+    for name in names if is_wordy.any() else []:
+        column = int((grid.is_word[name] & rows.measured).argmax())
+        is_repeat = (grid.column(column) == grid.row(name)[column]).fill_null(False).to_numpy()
+        keep &= ~(is_wordy & is_repeat)
+    # Notes follow the last full row: in words, or after a gap.
+    solid = np.flatnonzero(keep & rows.is_data & rows.is_full)
+    tail = solid[-1] + 1 if len(solid) else first
+    is_note = (rows.words[tail:] > rows.numbers[tail:]) | ((rows.filled[tail:] == 0) & (len(rows.follows_gap) > 0))
+    keep[tail:] &= ~np.logical_or.accumulate(is_note) & ((rows.entries > 0) | rows.is_full)[tail:]
+    return np.flatnonzero(keep)

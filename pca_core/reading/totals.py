@@ -1,0 +1,55 @@
+"""Rows that sum up the others. Left in, one such row can make a component of its own."""
+
+import numpy as np
+import polars as pl
+
+from pca_core.inputs import Floats
+from pca_core.reading.columns import Columns
+
+_SUBTOTAL = r"(?i)^(sub-?totals?|小计)$"
+_TOTAL = (
+    r"(?i)^((grand|overall)?totals?(général|general)?|sum|summe|gesamt|insgesamt|ensemble|totale"
+    r"|合计|总计|总和|共计|全国(合计|总计|平均)?|全省|全市)$"
+)
+# Average can be a rating, and Max a name, so these count only at the foot of the table.
+_STATISTIC = r"(?i)^(mean|average|avg|moyenne|mittelwert|平均[值数分]?|均值)$"
+_SPREAD = r"(?i)^(sd|std|stdev|stddev|standarddeviation|variance|median|min|max|minimum|maximum|标准差|方差|中位数|最[大小]值)$"
+
+
+def summary_rows(columns: Columns, variables: list[int]) -> dict[int, str]:
+    """The place of each such row, and its label or ""."""
+    found = _named(columns)
+    numbers, height = columns.body.numbers, len(columns.body.lines)
+    for row in (0, height - 1):
+        if not found and height >= 4 and len(variables) >= 2:
+            is_unlabelled = any(cells.null_count() == 1 and cells[row] is None for cells in columns.texts.values())
+            if _sums_up(numbers, row, variables[:50], or_mean=is_unlabelled):
+                found[row] = next((cells[row] or "" for cells in columns.texts.values()), "")
+    return found if height - len(found) >= 2 else {}
+
+
+def _named(columns: Columns) -> dict[int, str]:
+    height = len(columns.body.lines)
+    cells = columns.body.texts.filter(pl.col("word"), pl.col("column").is_in(list(columns.names)[:3]))
+    if height > 10_000:
+        cells = cells.filter(~pl.col("row").is_between(1000, height - 1000))
+    bare = pl.col("text").str.replace_all(r"[\s:：.]|[(（].*", "")
+    once = pl.len().over("column", "text") == 1
+    at_foot = pl.col("row") >= height - 6
+    statistic = once & (at_foot | (pl.col("row") == 0)) & bare.str.contains(_STATISTIC)
+    summary = bare.str.contains(_SUBTOTAL) | (once & bare.str.contains(_TOTAL)) | statistic
+    spread = once & at_foot & statistic.any() & bare.str.contains(_SPREAD)
+    return dict(cells.filter(summary | spread).sort("row").select("row", "text").rows())
+
+
+def _sums_up(numbers: Floats, row: int, variables: list[int], *, or_mean: bool) -> bool:
+    """Whether most of the row is the sum of the rest, to within rounding. Rates and shares are not summed."""
+    misses = 0
+    for place in variables:
+        value, others = numbers[row, place], np.delete(numbers[:, place], row)
+        others = others[np.isfinite(others)]
+        targets = np.array([others.sum(), others.sum() / max(len(others), 1)] if or_mean else [others.sum()])
+        misses += not (np.count_nonzero(others) >= 3 and (np.abs(targets - value) < 0.002 * abs(value)).any())
+        if misses > len(variables) // 3:
+            return False
+    return True
