@@ -41,11 +41,12 @@ class Working:
         return self.result.rank if self.result.rank <= 3 else min(self.analysis.k, MOST_COMPONENTS)
 
     def table(self, step: str, title: str, frame: pd.DataFrame, spec: str = "") -> Sequence[Part]:
-        # Adding zero turns -0.0 into 0.0.
-        return self.book.beside(step, Table(title, frame + 0.0, spec or format_for(frame)), self.t)
+        return self.book.beside(step, Table(title, frame, spec or format_for(frame)), self.t)
 
     def by_variable(self, step: str, title: str, frame: pd.DataFrame, spec: str = "") -> Sequence[Part]:
         names = [name if name == f"X{i}" else f"X{i} {name}" for i, name in enumerate(self.names[: len(frame)], 1)]
+        if spec:  # at fixed decimals, rounding noise would show as "-0.0000"
+            frame = frame.mask(frame.abs() < 1e-14, 0)
         return self.table(step, title, frame.set_axis(names), spec)
 
     @property
