@@ -6,7 +6,8 @@ import streamlit as st
 from pca_core import InputError
 from pca_dashboard.report import biplot, supplementary
 from pca_dashboard.report.blocks import Figure
-from pca_dashboard.ui import supplementing
+from pca_dashboard.ui import applied, supplementing
+from pca_dashboard.ui.applied import CLUSTERS
 from pca_dashboard.ui.view import current
 
 view, t = current()
@@ -20,7 +21,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if result.has_rows:
         data = result.sample.data
         z = choices.pick(t("Depth (3-D)"), "z", ["", *(name for name in names if name not in (x, y))], width=105)
-        colour = choices.pick(t("Colour by"), "colour", ["", *data.table.columns[:500]], data.group, width=190)
+        columns = {"": "—", CLUSTERS: t("Clusters (from Groups)")} | {name: name for name in data.table.columns[:500]}
+        colour = choices.pick(t("Colour by"), "colour", columns, data.group, width=190)
     with st.popover(t("More"), icon=":material/tune:"):
         st.multiselect(t("Flip the sign of"), names, placeholder="—", **choices.bind(f"flipped {result.basis}", []))
         supplementing.choose_variables(view)
@@ -40,10 +42,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 look = replace(look, axes=tuple(dict.fromkeys(names.index(name) for name in (x, y, z) if name)))
 if not view.on_phone:
-    look = replace(look, height=520, pixels=420)
+    look = replace(look, height=470, pixels=380)
 with heading:
     view.show(biplot.finding, look.axes)
-options = (look, colour, supplementing.chosen_variables(view))
+choices.set("look", look)
+options = (look, applied.colour_choice(view), supplementing.chosen_variables(view))
 (picture,) = view.blocks(supplementary.biplot_picture, *options)
 if (added := choices.get("new rows")) is not None:
     with suppress(InputError):  # their tab gives the reason
@@ -54,7 +57,7 @@ elif selected := view.screen.selectable(picture):
     view.show(biplot.scores, selected)
 
 if result.has_rows:
-    group = colour if colour and colour not in data.numeric else data.group
+    group = colour if colour not in ("", CLUSTERS, *data.numeric) else data.group
     tabs = {"scores": t("Scores"), "quality": t("Contributions and cos²")}
     tabs |= ({"groups": t("Group centres")} if group else {}) | {"new": t("New rows")}
     with view.tabs("biplot", tabs) as tab:

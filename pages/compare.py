@@ -10,5 +10,4 @@ sections = {
     "weights": (t("Weights"), compare.weights),
     "pairing": (t("Pairing"), compare.pairing),
 }
-with view.tabs("compare", {code: label for code, (label, _) in sections.items()}) as tab:
-    view.show(sections[tab][1])
+view.sections("compare", sections)

@@ -40,8 +40,7 @@ def find_clusters() -> None:
         "profiles": (t("Cluster profiles"), clustering.profiles),
         "members": (t("Members"), clustering.members),
     }
-    with view.tabs(setup.method, {code: label for code, (label, _) in sections.items()}) as tab:
-        view.show(sections[tab][1], setup)
+    view.sections(setup.method, sections, setup)
 
 
 with controls:

@@ -25,8 +25,7 @@ if result.has_rows:
         "weights": (t("Weights"), ranking.weights),
         "stability": (t("Sensitivity"), ranking.stability),
     }
-    with view.tabs("ranking", {code: label for code, (label, _) in sections.items()}) as tab:
-        view.show(sections[tab][1], setup)
+    view.sections("ranking", sections, setup)
 else:
     view.show(ranking.formula, setup)
     view.show(ranking.weights, setup)

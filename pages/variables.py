@@ -20,8 +20,7 @@ if rotating:
         "variances": (t("Variance after rotation"), rotation.variances),
         "scores": (t("Rotated scores"), rotation.scores),
     }
-    with view.tabs("rotation", {code: label for code, (label, _) in sections.items()}) as tab:
-        view.show(sections[tab][1])
+    view.sections("rotation", sections)
 else:
     with heading:
         view.show(variables.finding)

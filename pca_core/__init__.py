@@ -17,6 +17,7 @@ from pca_core.diagnostics.suspects import suspect_cells
 from pca_core.errors import InputError
 from pca_core.inputs import Matrix, Observations
 from pca_core.preparation import Preparation, RowFilter
+from pca_core.reading import read_table
 from pca_core.rotation import varimax
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "new_rows",
     "outliers",
     "parallel_analysis",
+    "read_table",
     "regress",
     "reproduce",
     "supplementary_variables",

@@ -182,7 +182,7 @@ def _kmeans(points: Floats, count: int, seed: int, start: Floats | None = None) 
     """Each point's cluster, and the centres: the best of several random starts, or from the given `start`."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import threadpool_limits
 
     starts = {"n_init": STARTS} if start is None else {"init": start, "n_init": 1}
     # A sample may have too few distinct rows, and threads that wait for each other on a busy server take far longer.

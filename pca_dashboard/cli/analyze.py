@@ -5,17 +5,17 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 from uuid import uuid4
-
-from pca_core.reading import read_table
 
 from pca_core import Analysis, InputError, Preparation, Settings
 from pca_core.inputs import BASES
+from pca_core.reading import read_table
+from pca_dashboard.cli import applications
 from pca_dashboard.export.reports import SUFFIXES, report_bytes
 from pca_dashboard.export.script import Origin
 from pca_dashboard.export.terminal import plain_text, printable
-from pca_dashboard.report import components, contents, data, overview, variables
+from pca_dashboard.report import components, contents, data, overview, rotation, variables
 from pca_dashboard.wording import LANGUAGES, Translator, translator
 
 READING = ("sheet", "encoding", "separator", "decimal", "header", "rows", "transpose", "pivot", "kind")
@@ -38,15 +38,11 @@ def analyze(arguments: list[str]) -> int:
             _check_destination(options.out, options.file)
         reading = {name: value for name in READING if (value := getattr(options, name)) is not None}
         analysis = Analysis(read_table(options.file, **reading), _settings(options))
-        analysis.k  # noqa: B018 (a refusal comes before any output)
-        output = (
-            json.dumps(_summary(analysis, t), ensure_ascii=False)
-            if options.json
-            else plain_text(contents.gathered(MAIN_TABLES, analysis, t), t)
-        )
+        extras = contents.Extras(applications.setups(options), options.varimax)
+        output = (_json if options.json else _text)(analysis, t, extras)
         if options.out:
             origin = Origin(options.file.name, str(options.file), reading)
-            _save(options.out, report_bytes(options.out.suffix.lower(), analysis, t, origin))
+            _save(options.out, report_bytes(options.out.suffix.lower(), analysis, t, origin, extras))
     except InputError as error:
         print(printable(t.say(error)), file=sys.stderr)
         return 2
@@ -82,6 +78,8 @@ def _parser() -> ArgumentParser:
     add("--log", type=names, default=(), metavar="A,B", help="variables to take the logarithm of")
     add("--ddof", type=int, choices=(1, 0), default=1, help="the divisor is n minus this")
     add("--n", type=int, help="the sample size behind a matrix")
+    add("--varimax", action="store_true", help="rotate the kept components")
+    applications.add_options(parser, names)
     add = parser.add_argument_group("reading (detected unless given)").add_argument
     add("--sheet", metavar="NAME")
     add("--encoding")
@@ -104,10 +102,18 @@ def _settings(options: Namespace) -> Settings:
     return Settings(options.basis, options.components, options.threshold, options.ddof, preparation=preparation)
 
 
-def _summary(analysis: Analysis, t: Translator) -> dict[str, Any]:
+def _text(analysis: Analysis, t: Translator, extras: contents.Extras) -> str:
+    builders = [*MAIN_TABLES, *([rotation.loadings, rotation.variances] if extras.varimax else [])]
+    blocks = [block for build in builders for block in build(analysis, t)]
+    for setup in extras.setups:
+        blocks += contents.APPLICATIONS[type(setup)][1](analysis, t, setup)
+    return plain_text(blocks, t)
+
+
+def _json(analysis: Analysis, t: Translator, extras: contents.Extras) -> str:
     result = analysis.result
     table = result.sample.data if result.has_rows else None
-    return {
+    summary = {
         "kind": "observations" if table else "matrix",
         "n_rows": len(table.table) if table else result.n,
         "n_used": result.n,
@@ -120,6 +126,11 @@ def _summary(analysis: Analysis, t: Translator) -> dict[str, Any]:
         "loadings": result.solution.loadings[:, : analysis.k].tolist(),
         "notices": [t.say(notice) for notice in analysis.notices] + overview.remarks(analysis, t),
     }
+    if extras.varimax:
+        summary["rotated_loadings"] = rotation.rotated(analysis).loadings.to_numpy().tolist()
+    for setup in extras.setups:
+        summary |= applications.summary(analysis, setup)
+    return json.dumps(summary, ensure_ascii=False)
 
 
 def _check_destination(out: Path, source: Path) -> None:

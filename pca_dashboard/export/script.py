@@ -1,11 +1,21 @@
 """A short Python script that gives the same numbers. Users' text enters it only through `repr`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
 from pca_core.analysis import Analysis
+from pca_dashboard.report import clustering, discriminant, ranking, regression, stability
+from pca_dashboard.report.contents import Extras
 from pca_dashboard.wording import Translator
+
+NEW_LINE = repr("\n")
+CALLS: dict[type, tuple[str, str, tuple[str, ...]]] = {
+    ranking.Setup: ("ranking", "composite_ranking", ("weights", "table")),
+    regression.Setup: ("regression", "regress", ("intercept", "coefficients", "error")),
+    discriminant.Setup: ("discriminant", "discriminate", ("accuracy", "confusion", "predicted")),
+    clustering.Setup: ("clustering", "cluster", ("labels",)),
+}
 
 
 @dataclass(frozen=True)
@@ -18,7 +28,7 @@ class Origin:
     example: str | None = None
 
 
-def script(analysis: Analysis, t: Translator, origin: Origin, setups: Sequence[Any] = ()) -> str:
+def script(analysis: Analysis, t: Translator, origin: Origin, extras: Extras) -> str:
     lines = [
         "# " + t("Run this beside the data file, in a Python where pca-dashboard is installed."),
         "import pca_core as pca",
@@ -44,7 +54,22 @@ def script(analysis: Analysis, t: Translator, origin: Origin, setups: Sequence[A
         lines += ["scores = result.scores(k, unit_variance=settings.unit_variance)", "print(scores)"]
     if analysis.result.deviations is not None:
         lines += ["print(analysis.comparison.score_correlations)"]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_further(analysis, extras)]) + "\n"
+
+
+def _further(analysis: Analysis, extras: Extras) -> Iterator[str]:
+    if extras.varimax and analysis.k > 1:
+        yield "print(pca.varimax(result, k).loadings)"
+    if extras.bootstrap:
+        yield f"print(pca.bootstrap(result, {len(stability.assessed(analysis))}).shares)"
+    if extras.supplementary:
+        matrix = "" if analysis.result.has_rows else ", matrix=data"
+        yield f"print(pca.supplementary_variables(result, {extras.supplementary!r}, k{matrix}))"
+    for setup in extras.setups:
+        name, function, shown = CALLS[type(setup)]
+        yield f"\n{name} = pca.{function}({', '.join(['analysis', *_keywords(vars(setup))])})"
+        printed = shown if analysis.result.has_rows else shown[:1]
+        yield f"print({', '.join(f'{name}.{part}' for part in printed)}, sep={NEW_LINE})"
 
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:

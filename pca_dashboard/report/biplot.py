@@ -126,28 +126,40 @@ def finding(analysis: Analysis, t: Translator, axes: tuple[int, ...]) -> list[Bl
     return [Text(text, "finding"), Text(reason, "advice")]
 
 
-def picture(analysis: Analysis, t: Translator, look: Look, colour: str) -> list[Block]:
-    """Coloured by any column of the table, or by none for ""."""
-    return [biplot(analysis.result, t, look, Overlay(colouring(analysis.result, colour)))]
-
-
-def colouring(result: PCAResult, name: str) -> pd.Series | None:
-    if not (name and result.has_rows):
+def colouring(result: PCAResult, name: str | None) -> pd.Series | None:
+    """Any column of the table; the group for None, and none for ""."""
+    if name == "" or not result.has_rows:
         return None
-    return groups_of(result) if name == result.sample.data.group else result.sample.column(name)
+    return groups_of(result) if name in (None, result.sample.data.group) else result.sample.column(str(name))
 
 
 def scores(analysis: Analysis, t: Translator, rows: tuple[int, ...] | None = None) -> list[Block]:
     """With `rows`, only those rows of the sample, beside their own data."""
     unit, sample = analysis.settings.unit_variance, analysis.result.sample
     frame = analysis.result.scores(analysis.k, unit_variance=unit)
-    note = t("Each column has variance 1, as in SPSS.") if unit else t("Each column's variance is its eigenvalue.")
+    note = _score_scale(analysis, t)
     spec = format_for(frame.iloc[:1000])
     if rows is None:
         return [Table(t("Scores"), frame, spec, note=note)]
     own = sample.data.table.iloc[sample.positions[list(rows)]].drop(columns=sample.data.label or [])
     formats = dict.fromkeys(frame.columns, spec)
     return [Table(t("Selected rows"), beside(frame.iloc[list(rows)], own), ".8g", formats, note)]
+
+
+def scores_and_data(analysis: Analysis, t: Translator) -> list[Block]:
+    """Every row of the table, with no scores where it was left out."""
+    sample = analysis.result.sample
+    frame = analysis.result.scores(analysis.k, unit_variance=analysis.settings.unit_variance)
+    every = frame.set_axis(sample.positions).reindex(range(len(sample.data.table))).set_axis(sample.data.labels)
+    own = sample.data.table.drop(columns=sample.data.label or [])
+    formats = dict.fromkeys(frame.columns, format_for(frame.iloc[:1000]))
+    return [Table(t("Scores and data"), beside(every, own), ".15g", formats, _score_scale(analysis, t))]
+
+
+def _score_scale(analysis: Analysis, t: Translator) -> str:
+    if analysis.settings.unit_variance:
+        return t("Each component's scores have variance 1, as in SPSS.")
+    return t("The variance of each component's scores is its eigenvalue.")
 
 
 def beside(results: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:

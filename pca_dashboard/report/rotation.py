@@ -61,3 +61,6 @@ def variances(analysis: Analysis, t: Translator) -> list[Block]:
 def scores(analysis: Analysis, t: Translator) -> list[Block]:
     note = t("Rotated scores are uncorrelated and have variance 1. All other pages use the unrotated components.")
     return [Table(t("Rotated scores"), rotated(analysis).scores(), note=note)]
+
+
+CHAPTER = (finding, picture, loadings, variances, scores)

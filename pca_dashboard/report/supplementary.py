@@ -9,7 +9,7 @@ from pca_core.analysis import Analysis
 from pca_core.diagnostics import supplementary as core
 from pca_core.inputs import Matrix, Observations
 from pca_dashboard.examples import glossary
-from pca_dashboard.report import outliers, variables
+from pca_dashboard.report import clustering, outliers, variables
 from pca_dashboard.report.biplot import Look, Overlay, beside, biplot, colouring
 from pca_dashboard.report.blocks import Block, Table, Text, format_for
 from pca_dashboard.wording import LANGUAGES, Translator
@@ -23,14 +23,19 @@ def biplot_picture(
     analysis: Analysis,
     t: Translator,
     look: Look,
-    colour: str,
+    colour: str | clustering.Setup | None,
     names: tuple[str, ...] = (),
     rows: Observations | None = None,
 ) -> list[Block]:
-    """`biplot.picture` with supplementary variables and new rows."""
+    """The biplot, coloured by a column or by clusters, with supplementary variables and new rows."""
     result, k = analysis.result, max(look.axes) + 1
     scores = None if rows is None else _projected(analysis, rows, k).scores
-    return [biplot(result, t, look, Overlay(colouring(result, colour), _arrows(analysis, names, k), scores))]
+    colours = (
+        clustering.cluster_colours(analysis, t, colour)
+        if isinstance(colour, clustering.Setup)
+        else colouring(result, colour)
+    )
+    return [biplot(result, t, look, Overlay(colours, _arrows(analysis, names, k), scores))]
 
 
 def correlations(analysis: Analysis, t: Translator, names: tuple[str, ...]) -> list[Block]:

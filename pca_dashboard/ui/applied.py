@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import streamlit as st
@@ -11,9 +11,9 @@ from pca_core import InputError, Matrix, PCAResult
 from pca_core.applications.training import VALIDATION_ROWS
 from pca_dashboard.report import clustering, discriminant, ranking, regression
 from pca_dashboard.report.blocks import Text
+from pca_dashboard.report.contents import Setup
 from pca_dashboard.ui.view import View
 
-Setup: TypeAlias = ranking.Setup | regression.Setup | discriminant.Setup | clustering.Setup
 Chosen = TypeVar("Chosen", bound=Setup)
 
 SMALLER_IN_EXAMPLES = {
@@ -21,6 +21,7 @@ SMALLER_IN_EXAMPLES = {
     "arrests": ("Murder", "Assault", "Rape"),
     "factories": ("Turnover days",),
 }
+CLUSTERS = " clusters"  # as a choice of colour; no column's name begins with a space
 MOST_CODES = 10
 QUICK_VALIDATION = 2e8  # multiplications to fit one fold; ten such folds take about a second
 IMPUTATION_ROUNDS = 50
@@ -65,6 +66,12 @@ def discriminant_setup(view: View) -> discriminant.Setup:
 def clustering_setup(view: View) -> clustering.Setup:
     _ = view.analysis.result.sample  # which refuses a matrix
     return clustering.Setup(view.choices.get("clusters") or None, view.choices.get("cluster method", "kmeans"))
+
+
+def colour_choice(view: View) -> str | clustering.Setup | None:
+    """What colours the biplot."""
+    name: str | None = view.choices.get("colour")
+    return clustering_setup(view) if name == CLUSTERS else name
 
 
 def group_columns(view: View) -> tuple[str, ...]:

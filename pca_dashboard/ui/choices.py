@@ -51,13 +51,14 @@ class Choices:
 
     def _tie(self, name: str, value: Any, wording: object) -> dict[str, Any]:
         key, state = f"{name}@{self.scope}" if self.scope else name, self.state
-        # The browser knows an option by its label, so it must be told again whenever the wording has changed.
+        # The browser knows a widget by its page and an option by its label, so it is told again when those change.
+        drawn = (self.stored.get(("", "page")), wording)
         if (
             key not in state
             or _renamed(state[key], {}) != _renamed(value, {})
-            or self.stored.get(("wording", key)) != wording
+            or self.stored.get(("drawn", key)) != drawn
         ):
-            state[key], self.stored["wording", key] = list(value) if isinstance(value, tuple) else value, wording
+            state[key], self.stored["drawn", key] = list(value) if isinstance(value, tuple) else value, drawn
         return {"key": key, "on_change": lambda: self.set(name, state[key])}
 
 

@@ -1,12 +1,34 @@
 """The export control. A report is built only when its button is pressed."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from pca_dashboard.export.delimited import file_stem
 from pca_dashboard.export.reports import report_bytes
+from pca_dashboard.report.contents import Extras
+from pca_dashboard.ui.applied import applied, colour_choice
+from pca_dashboard.ui.supplementing import chosen_variables
 from pca_dashboard.ui.view import View
+from pca_dashboard.ui.waiting import is_requested
+
+
+def exporter(view: View, suffix: str) -> Callable[[], bytes]:
+    """The choices are read now, because the function will run outside the visitor's session."""
+    extras = Extras(
+        setups=applied(view),
+        varimax=view.choices.get("varimax", False),
+        parallel=is_requested(view, "parallel"),
+        bootstrap=is_requested(view, "bootstrap"),
+        supplementary=chosen_variables(view),
+        new_rows=view.choices.get("new rows"),
+        colour=colour_choice(view),
+    )
+    if (look := view.choices.get("look")) and max(look.axes) < view.rank:
+        extras = replace(extras, look=look)
+    return partial(report_bytes, suffix, view.analysis, view.t, view.source.origin, extras)
 
 
 def draw_exports(view: View) -> None:
@@ -20,7 +42,7 @@ def draw_exports(view: View) -> None:
     for suffix, (label, icon) in kinds.items():
         st.download_button(
             label,
-            partial(report_bytes, suffix, view.analysis, t, view.source.origin, ()),
+            exporter(view, suffix),
             f"pca-{file_stem(*view.screen.names)}{suffix}",
             "application/octet-stream",
             key=f"export {suffix}",

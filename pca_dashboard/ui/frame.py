@@ -52,16 +52,13 @@ def run() -> None:
     groups = {"": ANALYSE, t("Apply"): APPLY, t("Learn"): LEARN}
     page = st.navigation(
         {
-            heading: [
-                st.Page(page_path(name), title=t.say(title), url_path=name)
-                for name, title in pages.items()
-                if page_path(name).exists()
-            ]
+            heading: [st.Page(page_path(name), title=t.say(title), url_path=name) for name, title in pages.items()]
             for heading, pages in groups.items()
         },
         position="top",
     )
     name = page.url_path or "overview"
+    visit.set("page", name)
     view = st.session_state["view"] = View(t, visit, *current_source(visit, t))
     st.html(_style(t, view.analysis.settings.basis, view.screen.presenting))
     with st.sidebar:

@@ -1,6 +1,6 @@
 """Where the data on screen comes from. Examples are shared; a visitor's own data lives in their session alone."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
@@ -14,11 +14,11 @@ from pca_core.reading import read_table
 from pca_dashboard.examples import EXAMPLES, glossary, is_example, load_example, teachers_files
 from pca_dashboard.export.script import Origin
 from pca_dashboard.report.blocks import Block
+from pca_dashboard.report.contents import Builder
 from pca_dashboard.ui.choices import Choices
 from pca_dashboard.ui.memory import admitted, hold
 from pca_dashboard.wording import Translator, translator
 
-Builder = Callable[..., list[Block]]
 BYTES_PER_CELL = 32  # the table, its prepared copies, and the results made from it
 READING_OPTIONS = ("sheet", "encoding", "separator", "decimal", "header", "transpose", "kind")
 

@@ -7,9 +7,10 @@ import streamlit as st
 from pca_core import InputError, Matrix, Observations
 from pca_core.reading import read_table
 from pca_dashboard.report.blocks import Block, Text
+from pca_dashboard.report.contents import Builder
 from pca_dashboard.ui.memory import admitted, hold, release
 from pca_dashboard.ui.preparing import MOST_CHIPS
-from pca_dashboard.ui.sources import BYTES_PER_CELL, Builder
+from pca_dashboard.ui.sources import BYTES_PER_CELL
 from pca_dashboard.ui.view import View
 
 

@@ -8,9 +8,10 @@ import streamlit as st
 from pca_core import InputError, Preparation, RowFilter, Settings
 from pca_core.inputs import BASES
 from pca_dashboard.report.blocks import Block, Text
+from pca_dashboard.report.contents import Builder
 from pca_dashboard.ui.choices import Choices
 from pca_dashboard.ui.render import Screen
-from pca_dashboard.ui.sources import Builder, OwnFile, Source
+from pca_dashboard.ui.sources import OwnFile, Source
 from pca_dashboard.wording import Translator
 
 
@@ -59,6 +60,11 @@ class View:
         code, tab = next((code, tab) for code, tab in zip(labels, tabs, strict=True) if tab.open)
         with tab, self.refusing():
             yield code
+
+    def sections(self, name: str, parts: Mapping[str, tuple[str, Builder]], *options: Hashable) -> None:
+        """Tabs that each show one builder's blocks, by code."""
+        with self.tabs(name, {code: label for code, (label, _) in parts.items()}) as tab:
+            self.show(parts[tab][1], *options)
 
     def _settings(self) -> Settings:
         get = self.choices.get

@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from babel.messages.pofile import read_po
-
 from pca_core.errors import Message, Phrasing
 from pca_core.inputs import Basis
 
@@ -50,6 +48,8 @@ class Translator(Phrasing):
 def translator(language: str) -> Translator:
     catalogue: dict[str, str] = {}
     for path in sorted(Path(__file__).parent.glob(f"{language}/*.po")):
+        from babel.messages.pofile import read_po  # which English does without
+
         with path.open("rb") as file:
             catalogue |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
     return Translator(language, catalogue)

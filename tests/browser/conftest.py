@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.live import CHROMIUM, QUIET, serving
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from tests.live import COMMAND
 
 def test_a_cold_link_to_a_sub_page(visit, server):
     page = visit(f"{server.url}/variables?example=film&basis=covariance&k=3", locale="zh-CN")
-    expect(page.locator("p.finding")).to_contain_text("PC1 反映 高密度绿")
+    expect(page.locator("p.finding")).to_contain_text("PC1 反映高密度绿")
     expect(page.locator("p.warning")).to_contain_text("低密度蓝 (25%)")
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     expect(page.get_by_test_id("stSidebar")).to_contain_text("协方差阵")

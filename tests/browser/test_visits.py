@@ -59,7 +59,7 @@ def test_names_stay_text_on_screen_and_in_a_report(visit, server, tmp_path):
     (tmp_path / "odd.csv").write_text(table_text(NAMES))
     assert main(["analyze", str(tmp_path / "odd.csv"), "--out", str(tmp_path / "odd.html")]) == 0
     for shown in (page, visit((tmp_path / "odd.html").as_uri())):
-        expect(shown.locator(".js-plotly-plot:has(.hm)").first.locator(".ytick")).to_have_text(NAMES)
+        expect(shown.locator(".js-plotly-plot:has(.hm)").first.locator(".ytick text")).to_have_text(NAMES)
         for name in NAMES:
             expect(shown.locator("ul.sentences")).to_contain_text(name)
         expect(shown.locator("img[src=u]")).to_have_count(0)
