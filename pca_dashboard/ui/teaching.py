@@ -13,7 +13,7 @@ from pca_dashboard.course.answers import MOST_CHARACTERS, Question, is_right
 from pca_dashboard.course.blocks import Formula, Heading, OnChosenData, Part, Prediction, Prose, Verdict, tex_matrix
 from pca_dashboard.course.exercises import Exercise
 from pca_dashboard.report.blocks import Lines, Table, Text
-from pca_dashboard.ui.sources import Builder
+from pca_dashboard.report.contents import Builder
 from pca_dashboard.ui.view import View
 
 STYLE = Path(__file__).with_name("teaching.css").read_text(encoding="utf-8")
