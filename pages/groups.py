@@ -7,14 +7,15 @@ from pca_dashboard.ui.view import current
 
 view, t = current()
 choices, data = view.choices, view.analysis.result.sample.data
-controls = st.container(horizontal=True, vertical_alignment="bottom")
+heading, controls = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
 
 
 def tell_known_groups_apart() -> None:
     setup, validated = applied.opened(view, applied.discriminant_setup), applied.validates(view)
     with controls:
         choices.pick(t("Column of groups"), "known groups", applied.group_columns(view), setup.groups, width=200)
-    view.show(discriminant.finding, setup, validated)
+    with heading:
+        view.show(discriminant.finding, setup, validated)
     sections = {
         "regions": (t("Regions"), discriminant.regions),
         "accuracy": (t("Accuracy"), discriminant.accuracy),
@@ -33,7 +34,8 @@ def find_clusters() -> None:
         choices.switch(t("Clustering method"), "cluster method", {"kmeans": t("k-means"), "ward": t("Ward's method")})
         counts = {0: t("Best silhouette"), **{count: str(count) for count in range(2, MOST_SUGGESTED + 1)}}
         choices.pick(t("Number of clusters"), "clusters", counts, width=170)
-    view.show(clustering.finding, setup)
+    with heading:
+        view.show(clustering.finding, setup)
     sections = {
         "picture": (t("Picture"), clustering.picture),
         **({"dendrogram": (t("Dendrogram"), clustering.dendrogram)} if setup.method == "ward" else {}),

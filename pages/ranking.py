@@ -7,6 +7,7 @@ from pca_dashboard.ui.view import current
 view, t = current()
 result, setup = view.analysis.result, applied.opened(view, applied.ranking_setup)
 view.choices.set("smaller is better", setup.smaller_is_better)
+heading = st.container()
 st.multiselect(
     t("Indicators that are better when smaller"),
     list(dict.fromkeys([*result.variables.tolist(), *setup.smaller_is_better])),
@@ -16,7 +17,8 @@ st.multiselect(
     width=560,
     **view.choices.bind("smaller is better"),
 )
-view.show(ranking.finding, setup)
+with heading:
+    view.show(ranking.finding, setup)
 
 if result.has_rows:
     sections = {

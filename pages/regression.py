@@ -4,10 +4,12 @@ from pca_dashboard.ui.view import current
 
 view, t = current()
 setup, validated = applied.opened(view, applied.regression_setup), applied.validates(view)
+heading = st.container()
 view.choices.pick(
     t("Response to predict"), "response", view.analysis.result.sample.data.numeric, setup.response, width=280
 )
-view.show(regression.finding, setup, validated)
+with heading:
+    view.show(regression.finding, setup, validated)
 
 sections = {
     "equation": (t("Equation"), regression.equation),

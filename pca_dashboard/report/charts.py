@@ -46,7 +46,7 @@ def component_title(result: PCAResult, index: int) -> str:
 
 def axis(title: str = "", **settings: Any) -> Spec:
     font = {"size": FONT_SIZE}
-    return {"title": {"text": title, "standoff": 8, "font": font}, "tickfont": font, "automargin": True, **settings}
+    return {"title": {"text": title, "standoff": 14, "font": font}, "tickfont": font, "automargin": True, **settings}
 
 
 def named_axis(names: Iterable[object], **settings: Any) -> Spec:

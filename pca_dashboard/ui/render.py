@@ -17,7 +17,7 @@ from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 5000, 100
 ENLARGEMENT = 1.25
-ROW_PIXELS, MOST_VISIBLE_ROWS = 32, 15
+COLUMN_PIXELS, ROW_PIXELS, MOST_VISIBLE_ROWS = 170, 32, 15
 
 
 class _Finished(go.Figure):  # type: ignore[misc]
@@ -72,8 +72,8 @@ class Screen:
         return drawn
 
     def table(self, table: Table) -> None:
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            st.html(f'<h2 class="block-title">{escape(table.title)}</h2>')
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.html(f'<h2 class="block-title">{escape(table.title)}</h2>', width="content")
             st.download_button(
                 "CSV",
                 partial(csv_bytes, table),
@@ -95,7 +95,7 @@ class Screen:
                 name: st.column_config.NumberColumn(format=_printf(spec), alignment="right")
                 for name, spec in specs.items()
             },
-            width="content" if frame.shape[1] < 5 else "stretch",
+            width=COLUMN_PIXELS * (frame.shape[1] + 1) if frame.shape[1] < 5 else "stretch",
             row_height=ROW_PIXELS,
             height=ROW_PIXELS * min(len(frame), MOST_VISIBLE_ROWS) + 38,
             placeholder="",
