@@ -1,3 +1,5 @@
+import streamlit as st
+
 from pca_dashboard.report import regression
 from pca_dashboard.ui import applied
 from pca_dashboard.ui.view import current

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -87,8 +88,10 @@ class Screen:
         table = table.cut(MOST_ROWS, MOST_COLUMNS, self.t)
         frame = table.frame.copy(deep=False)
         specs = {name: spec for name in frame.columns if (spec := table.format_of(name))}
-        if percents := [name for name, spec in specs.items() if spec.endswith("%")]:
-            frame[percents] *= 100
+        for name, spec in specs.items():
+            if spec[-1] in "f%" and frame[name].dtype.kind == "f":  # the browser would write a tiny negative as -0.000
+                values = frame[name].to_numpy() * (100 if spec[-1] == "%" else 1)
+                frame[name] = np.where((values < 0) & (values > -0.5 / 10 ** int(spec[-2])), 0, values)
         st.dataframe(
             frame.rename_axis(None) if frame.index.name in frame.columns else frame,
             column_config={
