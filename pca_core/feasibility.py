@@ -23,6 +23,16 @@ class Mend(NamedTuple):
     low: float
     high: float
 
+    @property
+    def printed(self) -> dict[str, object]:
+        """Its values for a sentence. The range is rounded inwards, so that its printed ends are possible too."""
+        decimals = max(3, 1 - math.floor(math.log10(max(self.high - self.low, 1e-12))))
+        low, high = math.ceil(self.low * 10**decimals - 1e-6), math.floor(self.high * 10**decimals + 1e-6)
+        return self._asdict() | {
+            "low": f"{low / 10**decimals:.{decimals}f}",
+            "high": f"{high / 10**decimals:.{decimals}f}",
+        }
+
 
 def correlation_of(matrix: Matrix) -> Floats:
     return matrix.values.to_numpy() / _units(matrix)  # type: ignore[no-any-return]
@@ -50,7 +60,9 @@ def check_possible(matrix: Matrix) -> tuple[Notice, ...]:
             "No data can have this matrix: it has a negative eigenvalue, {eigenvalue:.3g}. "
             "{cells:Only one cell can mend it alone|Any one of these cells can mend it}: {cells}.",
             eigenvalue=eigenvalue,
-            cells=[_described(mend) for mend in mends],
+            cells=[
+                Message("({a}, {b}) is {value:g} but must lie from {low} to {high}", **mend.printed) for mend in mends
+            ],
         )
     blame = np.abs((vectors * np.minimum(values, 0)) @ vectors.T) + (np.abs(correlation) > 1)
     worst = np.argsort(-np.triu(blame, 1), axis=None)[:MOST_CELLS]
@@ -83,14 +95,6 @@ def mending_cells(matrix: Matrix) -> list[Mend]:
         low, high = (known[0, 1] + np.array([-reach, reach])) * units[i, j]
         mends.append(Mend(matrix.variables[i], matrix.variables[j], matrix.values.iat[i, j], low, high))
     return mends
-
-
-def _described(mend: Mend) -> Message:
-    """The range is rounded inwards, so that its printed ends are possible too."""
-    decimals = max(3, 1 - math.floor(math.log10(max(mend.high - mend.low, 1e-12))))
-    low, high = math.ceil(mend.low * 10**decimals - 1e-6), math.floor(mend.high * 10**decimals + 1e-6)
-    ends = {"low": f"{low / 10**decimals:.{decimals}f}", "high": f"{high / 10**decimals:.{decimals}f}"}
-    return Message("({a}, {b}) is {value:g} but must lie from {low} to {high}", **mend._asdict() | ends)
 
 
 def _units(matrix: Matrix) -> Floats:

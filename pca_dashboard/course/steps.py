@@ -45,8 +45,6 @@ class Working:
 
     def by_variable(self, step: str, title: str, frame: pd.DataFrame, spec: str = "") -> Sequence[Part]:
         names = [name if name == f"X{i}" else f"X{i} {name}" for i, name in enumerate(self.names[: len(frame)], 1)]
-        if spec:  # at fixed decimals, rounding noise would show as "-0.0000"
-            frame = frame.mask(frame.abs() < 1e-14, 0)
         return self.table(step, title, frame.set_axis(names), spec)
 
     @property

@@ -90,9 +90,9 @@ def misprint(work: Working) -> list[Part]:
     without = [np.linalg.eigvalsh(np.delete(np.delete(cells, i, 0), i, 1))[0] for i in range(len(cells))]
     found = t(
         "Only leaving out {a} or {b} cures it, so the fault is in the cell that they share. It is printed as {value}, "
-        "but must lie from {low:.3f} to {high:.3f}. We use {used:.3f}, which changes one digit; "
+        "but must lie from {low} to {high}. We use {used:.3f}, which changes one digit; "
         "the true value is unknown.",
-        **mend._replace(low=np.ceil(mend.low * 1000) / 1000, high=np.floor(mend.high * 1000) / 1000)._asdict(),
+        **mend.printed,
         used=work.result.correlation.iat[names.index(mend.a), names.index(mend.b)],
     )
     return [

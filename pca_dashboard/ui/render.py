@@ -18,7 +18,7 @@ from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 5000, 100
 ENLARGEMENT = 1.25
-COLUMN_PIXELS, ROW_PIXELS, MOST_VISIBLE_ROWS = 170, 32, 15
+ROW_PIXELS, MOST_VISIBLE_ROWS = 32, 15
 
 
 class _Finished(go.Figure):  # type: ignore[misc]
@@ -98,7 +98,7 @@ class Screen:
                 name: st.column_config.NumberColumn(format=_printf(spec), alignment="right")
                 for name, spec in specs.items()
             },
-            width=COLUMN_PIXELS * (frame.shape[1] + 1) if frame.shape[1] < 5 else "stretch",
+            width="content",
             row_height=ROW_PIXELS,
             height=ROW_PIXELS * min(len(frame), MOST_VISIBLE_ROWS) + 38,
             placeholder="",
