@@ -10,6 +10,7 @@ from pca_core.errors import InputError
 SEPARATORS = ("\t", ";", ",", "|", " ", "，", "'")  # where several fit, the first wins
 _NUMBER = re.compile(r"[^\w,;|]*\d[\d.,'\s]*(?:[eE][-+]?\d+)?[^\w,;|]*(?<![,;|])")
 _UNDIVIDED = re.compile(r"[-\d.,]*\d(?:[\t;| ]+[-\d.,]+)+")
+_CUT_DECIMALS = re.compile(r'\w*\d"?[\t;| ]+"?[-\d]')  # what commas make of 1,5 2,5
 
 
 def detect_separator(sample: bytes) -> str:
@@ -31,6 +32,8 @@ def _fit(line: str, separator: str) -> float:
     fields = line.split() if separator == " " else next(csv.reader([line], delimiter=separator))
     if len(fields) < 2 or not any(map(_is_number, fields)):
         return 0
+    if separator == "," and any(_CUT_DECIMALS.match(field) for field in fields[1:]):
+        return 0.5
     return 0.5 if any(_UNDIVIDED.fullmatch(field.strip()) for field in fields) else 1
 
 

@@ -16,7 +16,7 @@ _LABEL_HEADING = re.compile(r"(?i)id|name|sample|gene|country|region|label|class
 def rows_above(grid: Grid, first: int, measured: NDArray[np.bool_]) -> list[int]:
     """The header rows over the data that start at row `first`. Titles name too few of the `measured` columns."""
     filled = grid.is_filled[:first]
-    above = np.flatnonzero(filled[:, measured].any(axis=1) & (filled.sum(axis=1) > 1))
+    above = np.flatnonzero(filled[:, measured].any(axis=1) & (filled.sum(axis=1) > min(1, len(measured) - 1)))
     rows = extended(grid, int(above[-1]), measured) if len(above) else []
     return rows if filled[rows][:, measured].any(axis=0).mean() >= 0.5 else []
 
@@ -29,6 +29,7 @@ def extended(grid: Grid, row: int, measured: NDArray[np.bool_]) -> list[int]:
         cells = [cell for cell, wanted in zip(grid.row(rows[0]), measured, strict=True) if wanted]
         is_needed = (
             (upper & ~lower & measured).any()
+            or ((upper & ~lower).any() and upper[measured.argmax()])
             or len(set(cells)) < len(cells)
             or 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
         )

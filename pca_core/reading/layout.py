@@ -37,7 +37,8 @@ class _Rows:
             raise InputError(
                 "No column of numbers was found. Check the separator and the sheet, or choose another file."
             )
-        self.is_full = self.filled > np.median(self.filled[self.is_data]) / 2
+        self.usual = np.median(self.filled[self.is_data])
+        self.is_full = self.filled > self.usual / 2
 
     @cached_property
     def follows_gap(self) -> Positions:
@@ -127,7 +128,7 @@ def _body(rows: _Rows, first: int, end: int, names: list[int]) -> Positions:
         is_repeat = (grid.column(column) == grid.row(name)[column]).fill_null(False).to_numpy()
         keep &= ~(is_wordy & is_repeat)
     # Notes follow the last full row: in words, or after a gap.
-    solid = np.flatnonzero(keep & rows.is_data & rows.is_full)
+    solid = np.flatnonzero(keep & rows.is_data & (rows.filled >= rows.usual))
     tail = solid[-1] + 1 if len(solid) else first
     is_note = (rows.words[tail:] > rows.numbers[tail:]) | ((rows.filled[tail:] == 0) & (len(rows.follows_gap) > 0))
     keep[tail:] &= ~np.logical_or.accumulate(is_note) & ((rows.entries > 0) | rows.is_full)[tail:]

@@ -7,11 +7,14 @@ from pca_core.errors import InputError
 from pca_core.inputs import MAX_SHORT_SIDE, Floats
 from pca_core.reading.grid import Grid
 
+MOST_FOOT_ROWS = 4
+
 
 def find_matrix(body: Grid, names: list[str], *, insist: bool) -> pd.DataFrame | None:
     """The matrix that the rows hold, with NaN in an empty half. With `insist`, any square of numbers is one."""
     size, width = body.numbers.shape
-    if 2 <= size <= min(width, MAX_SHORT_SIDE):
+    counts = body.is_number[:MAX_SHORT_SIDE].sum(axis=1)
+    if 2 <= size <= min(width, MAX_SHORT_SIDE) and counts.max() <= size + 1:
         columns = np.flatnonzero(body.is_number.any(axis=0))
         values = np.where(body.is_number, body.numbers, np.nan)[:, columns]
         is_numbered = len(columns) > 0 and (np.diff(values[:, 0]) == 1).all()
@@ -27,6 +30,17 @@ def find_matrix(body: Grid, names: list[str], *, insist: bool) -> pd.DataFrame |
             columns=int(body.is_number.any(axis=0).sum()),
         )
     return None
+
+
+def correlation_rows(body: Grid) -> int:
+    """How many rows a correlation matrix takes at the top, as papers print it over means and deviations. Or 0."""
+    if len(body.lines) <= body.numbers.shape[1] + MOST_FOOT_ROWS:
+        columns = np.flatnonzero(body.is_number.any(axis=0))
+        if len(columns) >= 3 and 0 < len(body.lines) - len(columns) <= MOST_FOOT_ROWS:
+            square = body.numbers[: len(columns), columns]
+            if (np.diag(square) == 1).all() and (square % 1 > 0).any() and _is_matrix(square):
+                return len(columns)
+    return 0
 
 
 def _squared(values: Floats) -> Floats | None:

@@ -13,7 +13,7 @@ from pca_core.reading.columns import Columns
 from pca_core.reading.files import Source, sheet_loaders
 from pca_core.reading.grid import Sheet
 from pca_core.reading.layout import Layout, find_layout
-from pca_core.reading.matrices import find_matrix
+from pca_core.reading.matrices import correlation_rows, find_matrix
 from pca_core.reading.options import Options
 from pca_core.reading.roles import assign_roles
 from pca_core.reading.totals import summary_rows
@@ -96,6 +96,11 @@ def _read_sheet(sheet: Sheet, options: Options) -> Observations | Matrix:
         columns, more = reshape.pivoted(columns, options.pivot)
         notices += more
     if options.kind != "observations":
+        if size := correlation_rows(columns.body):
+            notices.append(
+                Notice("Lines below the matrix were left out: {lines}.", lines=columns.body.lines[size:].tolist())
+            )
+            columns = Columns(columns.body.take(np.arange(size)), columns.headings)
         values = find_matrix(columns.body, columns.headings, insist=options.kind == "matrix")
         if values is not None:
             return Matrix(values, notices=tuple(notices), reading=reading)

@@ -13,7 +13,10 @@ _TOTAL = (
 )
 # Average can be a rating, and Max a name, so these count only at the foot of the table.
 _STATISTIC = r"(?i)^(mean|average|avg|moyenne|mittelwert|平均[值数分]?|均值)$"
-_SPREAD = r"(?i)^(sd|std|stdev|stddev|standarddeviation|variance|median|min|max|minimum|maximum|标准差|方差|中位数|最[大小]值)$"
+_SPREAD = (
+    r"(?i)^(sd|std|stdev|stddev|standarddeviation|variance|median|min(imum)?|max(imum)?"
+    r"|标准差|方差|中位数|最[大小]值)$"
+)
 
 
 def summary_rows(columns: Columns, variables: list[int]) -> dict[int, str]:

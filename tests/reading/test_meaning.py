@@ -1,0 +1,128 @@
+"""What the rows and columns are taken for: labels, groups, totals, matrices, and tables that need reshaping."""
+
+import numpy as np
+import pytest
+
+from pca_core.errors import Caution, InputError
+from pca_core.inputs import Matrix, Observations
+from pca_core.reading import column_names, read_table
+
+R = [[1, 0.6, -0.3], [0.6, 1, 0.2], [-0.3, 0.2, 1]]
+LONG = b"place,year,series,value\nB,2020,gdp,5\nB,2020,tax,2\nA,2020,tax,3\nA,2020,gdp,9\nC,2020,gdp,4\n"
+
+
+def beside_two_variables(name, cells):
+    rows = [f"{cell},{row * row}.5,{7 - row % 4}" for row, cell in enumerate(cells.split())]
+    return read_table("\n".join([f"{name},a,b", *rows]).encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("x", "1 2 3 4 5"),
+        ("", "3 8 9 14 20"),
+        ("id", "1001 1007 1003 1004 1005"),
+        ("PassengerId", "9 4 7 1 3"),
+        ("序号", "4 5 6 7 9"),
+        ("Year", "1990 1995 2000 2005 2010"),
+        ("t", "2001 2002 2003 2004 2005"),
+        ("date", "20200101 20200102 20200103 20200106 20200107"),
+        ("date", "2020-01-01 2020-01-02 2020-01-03 2020-01-06 2020-01-07"),
+    ],
+)
+def test_labels_are_not_variables(name, cells):
+    data = beside_two_variables(name, cells)
+    assert (data.variables, data.label) == (("a", "b"), name or "X1")
+    assert data.labels.tolist() == cells.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("age", "20 21 22 23 24"),
+        ("weight", "1950 1987 2003 2040 2099"),
+        ("NO", "12 7 30 12 9"),
+        ("acid", "3 9 4 7 5"),
+        ("cell number", "120 340 560 900 1500"),
+        ("years of school", "9 12 16 12 9"),
+    ],
+)
+def test_measurements_are_not_labels(name, cells):
+    assert beside_two_variables(name, cells).variables == (name, "a", "b")
+
+
+@pytest.mark.parametrize("cells", ["007 012 100 250", " ".join(f"11010119900307123{digit}" for digit in "4567")])
+def test_codes_keep_their_digits(cells):
+    assert beside_two_variables("x", cells).table["x"].tolist() == cells.split()
+
+
+@pytest.mark.parametrize(("name", "cells"), [("kind", "x x x y y"), ("Class", "1 1 2 2 3 3")])
+def test_a_column_with_few_values_is_the_group(name, cells):
+    data = beside_two_variables(name, cells)
+    assert (data.variables, data.label, data.group) == (("a", "b"), None, name)
+
+
+@pytest.mark.parametrize("last", ["合 计,99,99", "Total,99,99", "Mean,2.7,21.7", "Europe,8,65", ",2.667,21.67"])
+def test_a_totals_row_is_left_out_unless_asked_for(last):
+    content = f"name,a,b\np,1.5,20\nq,2.5,10\nr,4,35\n{last}\n".encode()
+    assert read_table(content).labels.tolist() == ["p", "q", "r"]
+    assert "totals" in str(read_table(content).notices[0])
+    kept = read_table(content, rows=(1, 5))
+    assert (len(kept.table), type(kept.notices[0])) == (4, Caution)
+
+
+def test_a_category_called_total_or_average_is_kept():
+    assert len(beside_two_variables("sex", "Total Male Total Average Male Average").table) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("1 .6 -.3\n.6 1 .2\n-.3 .2 1", "X1 X2 X3"),
+        ("1\n.6 1\n-.3 .2 1", "X1 X2 X3"),
+        ("1 .6 -.3\n1 .2\n1", "X1 X2 X3"),
+        ("a b c\na 1\nb .6 1\nc -.3 .2 1", "a b c"),
+        ("a 1 .6 -.3\nb 1 .2\nc 1", "a b c"),
+        ("a,b,c\n1,.6,-.3\n,1,.2\n,,1", "a b c"),
+        (",a,b,c\na,1,,\nb,.6**,1,\nc,-.3*,.2,1\n**. Significant at 0.01", "a b c"),
+        (",1,2,3\n1,1,.6,-.3\n2,.6,1,.2\n3,-.3,.2,1", "1 2 3"),
+        (",1,2,3\na,1,,\nb,.6,1,\nc,-.3,.2,1", "a b c"),
+        (";a;b;c\na;1;,6;-,3\nb;-;1;,2\nc;-;-;1", "a b c"),
+        (",a,b,c\na,1,.6,-.3\nb,.6,1,.2\nc,-.3,.2,1\nMean,5,6,7\nSD,2,3,1", "a b c"),
+    ],
+)
+def test_matrices(text, names):
+    matrix = read_table(text.encode())
+    assert (matrix.variables, matrix.values.to_numpy().tolist()) == (tuple(names.split()), R)
+
+
+@pytest.mark.parametrize("text", [b"a,b,c\n1,.6,.3\n.6,1,.2\n.3,.8,1", b"a,b,c\n9,2,1\n2,4,3\n1,30,16"])
+def test_a_mistyped_pair_is_named(text):
+    with pytest.raises(InputError, match="not symmetric: b with c"):
+        read_table(text)
+
+
+def test_a_square_table_is_not_a_matrix_and_the_kind_can_be_set():
+    assert isinstance(read_table(b"5,2,7\n3,8,1\n4,9,6"), Observations)
+    assert isinstance(read_table(b"4,1\n1,9"), Matrix)
+    assert isinstance(read_table(b"4,1\n1,9", kind="observations"), Observations)
+
+
+def test_transposing():
+    content = b"gene,about,s1,s2,s3\ng1,long,5,2,7\ng2,short,3,8,1.5\n"
+    data = read_table(content, transpose=True)
+    assert data.table.to_dict("list") == {"gene": ["s1", "s2", "s3"], "g1": [5, 2, 7], "g2": [3, 8, 1.5]}
+    assert data.label == "gene"
+    years = read_table(b"item,2019,2020,2021\ngdp,5,2,7\ntax,3,8,1\n", transpose=True)
+    assert (years.variables, years.labels.tolist()) == (("gdp", "tax"), ["2019", "2020", "2021"])
+
+
+def test_a_long_table_needs_a_pivot():
+    with pytest.raises(InputError, match="pivot it"):
+        read_table(LONG)
+    assert column_names(LONG) == ["place", "year", "series", "value"]
+    data = read_table(LONG, pivot=("place", "series", "value"))
+    assert data.labels.tolist() == ["B", "A", "C"]
+    np.testing.assert_array_equal(data.table[["gdp", "tax"]], [[5, 2], [9, 3], [4, np.nan]])
+    with pytest.raises(InputError, match="B has more than one value for 2020"):
+        read_table(LONG, pivot=("place", "year", "value"))

@@ -1,0 +1,160 @@
+"""Delimited text: encodings, dialects, numbers and layout."""
+
+import numpy as np
+import pytest
+
+from pca_core.errors import Caution
+from pca_core.reading import delimited, read_table
+
+VALUES = [[1.5, 20], [2.5, 10], [4, 35]]
+ROWS = "p,1.5,20\nq,2.5,10\nr,4,35\n"
+
+
+def read(text, **options):
+    return read_table(text.encode(), **options)
+
+
+def values(data):
+    return data.table[list(data.variables)].to_numpy()
+
+
+def said(data):
+    return " ".join(map(str, data.notices))
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(delimited, "SAMPLE_BYTES", 100)
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 100)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,a,b\n" + ROWS,
+        "name;a;b\r\np;1,5;20\r\nq;2,5;10\r\nr;4;35",
+        "name\ta\tb\rp\t1.5\t20\rq\t2.5\t10\rr\t4\t35\r",
+        " name a b\n p   1,5\t20 \n q   2,5  10\nNew York 4 35\n",
+        "sep=:\nname:a:b\np:1.5:20\nq:2.5:10\nr:4:35\n",
+        "name，a，b\np，１．５，２０\nq，２．５，１０\nr，４，３５\n",
+        'name, a, b\n"p\nx", "1,5", 20\n5" disk, "2,5", 10\nKorea, Rep., 4, 35\n',
+        "name,a,b,\np,1.5,20,\nq,2.5,10,\nr,4,35,\n",
+        "a,b\n" + ROWS,
+        "# made on 3, 4, 5, 6\nname,a,b\np,1.5,20\n# checked\nq,2.5,10\nr,4,35\n",
+        "# a b\n1.5 20\n2.5 10\n4 35\n",
+        "Table 1,,\nYear,2020,\n,,\nname,a,b\n" + ROWS + ",,\nSource: survey, 2020,\nn,3,\n",
+        "Year,2020\nname,a,b\n" + ROWS + "Note: rounded, not audited, provisional\n",
+        ",,,,\n,name,a,,b\n,p,1.5,,20\n,,,,\n,q,2.5,,10\n,r,4,,35\n",
+        "name,a,b\n\np,1.5,20\n\nq,2.5,10\n\nr,4,35\n\n",
+        "name,a,b\nEast,,\np,1.5,20\nq,2.5,10\nWest,,\nr,4,35\n",
+        "name,a,b\np,1.5,20\nq,2.5,10\nname,a,b\nr,4,35\n",
+        "name,a,b\n" + ROWS + "\nname,a,b\ns,7,8\nt,9,3\n",
+        "name,a,b\n" + ROWS + "\x1a",
+    ],
+)
+def test_the_same_table_in_any_dress(text):
+    data = read(text)
+    assert data.variables == ("a", "b")
+    assert values(data).tolist() == VALUES
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8-sig", ("身高", "Größe")),
+        ("utf-16", ("身高", "Größe")),
+        ("gbk", ("人均收入", "消费支出")),
+        ("cp1252", ("Févr", "Août")),
+    ],
+)
+def test_encodings(encoding, names):
+    assert read_table(f"name,{','.join(names)}\n{ROWS}".encode(encoding)).variables == names
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_text_that_is_ascii_for_a_long_time(encoding):
+    data = read_table(("name,a,b\n" + ROWS * 12_000 + "黑龙江省,1,2\n北京市,3,4\n").encode(encoding))
+    assert data.table["name"].tolist()[-2:] == ["黑龙江省", "北京市"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    {
+        **{"1,234.5": 1234.5, "1.234,5": 1234.5, "1\xa0234,5": 1234.5, "1'234.5": 1234.5, "12,34,567": 1234567},
+        **{"12%": 12, "$1,200.50": 1200.5, "-€3": -3, "3,5 €": 3.5, "(300)": -300, "($30)": -30, "−2.5": -2.5},
+        **{"1E-3": 0.001, "15.": 15, "4.2 p": 4.2},
+    }.items(),
+)
+def test_numbers_as_people_write_them(cell, number):
+    assert values(read(f"a\tb\n{cell}\t3\n7\t9\n4\t8\n"))[0, 0] == number
+
+
+def test_a_comma_that_could_mean_two_things_is_pointed_out():
+    text = "a\tb\n1,234\t5\n2,500\t9\n870\t4\n"
+    assert values(read(text))[0, 0] == 1234
+    assert [type(notice) for notice in read(text).notices] == [Caution]
+    assert values(read(text, decimal=","))[0, 0] == 1.234
+    settled = read(text + "0,5\t2\n")
+    assert (values(settled)[0, 0], settled.notices, settled.reading.decimal) == (1.234, (), ",")
+
+
+def test_missing_marks_pass_quietly_and_other_words_are_listed():
+    cells = ["NA", "?", "-", "..", "#N/A", "缺失", "", "n.d.", "<0.5", "inf", "3", "4", "6", "9"]
+    data = read("NA,b\n" + "".join(f"{cell},{row**2}\n" for row, cell in enumerate(cells)))
+    np.testing.assert_array_equal(data.table["NA"], [np.nan] * 10 + [3, 4, 6, 9])
+    assert said(data).startswith("“n.d.” (NA, row 8), “<0.5” (NA, row 9) and “inf” (NA, row 10) are not")
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("", ("X2", "X3")),
+        ("name,a,a\n", ("a", "a (2)")),
+        (",X1,X2\n", ("X1", "X2")),
+        ("name,a,b\n,(cm),kg\n", ("a (cm)", "b kg")),
+        ("name,size,\n,long,wide\n", ("size long", "size wide")),
+        ("Output,,in tonnes\nplace,a,b\n", ("a", "b")),
+        ("place,2019,2020\n", ("2019", "2020")),
+        (",400,410\n", ("400", "410")),
+        ("name,$x$,<b>x</b>\n", ("$x$", "<b>x</b>")),
+    ],
+)
+def test_headers(top, names):
+    data = read(top + ROWS)
+    assert (data.variables, values(data).tolist()) == (names, VALUES)
+
+
+def test_a_first_row_with_gaps_is_not_a_header():
+    assert read("?,audi,gas,88.6,3\n164,bmw,gas,94.5,1\n158,bmw,oil,99.8,2\n").table.shape == (3, 5)
+
+
+def test_lines_are_counted_as_in_an_editor():
+    text = 'Title\nname,a,b\n"p\np",9,9\nq,7,3\n\nname,c,d\n' + ROWS
+    assert read(text).reading.rows == (2, 5)
+    assert "Another table starts at line 7" in said(read(text))
+    assert read(text, rows=(7, 99)).variables == ("c", "d")
+    assert values(read(text, rows=(8, 10), header=0)).tolist() == VALUES
+
+
+def test_the_header_can_be_set():
+    assert read("7,3\n1.5,20\n2.5,10\n4,35\n", header=1).variables == ("7", "3")
+    assert read("name,a,b\nwho,first,second\n" + ROWS, header=2).variables == ("a first", "b second")
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_surprises_late_in_a_file():
+    rows = [f"{row:04};{row},5;{row % 7}" for row in range(2000)]
+    rows[700], rows[1200], rows[1900] = "0700;oops;1", "1200;1.234;2", "1900;3;4;see note"
+    data = read("\n".join(["code;a;b", *rows, "Source: survey"]))
+    assert data.table.shape == (2000, 3)
+    assert data.table["code"][1501] == "1500"
+    np.testing.assert_array_equal(data.table["a"][[700, 701, 1201, 2000]], [699.5, np.nan, 1234, 1999.5])
+    assert "“oops” (a, row 701)" in said(data)
+    assert "left out on line 1902" in said(data)
+
+
+def test_variables_come_out_without_a_copy():
+    data = read("id,a,kind,b\n7,1.5,x,20\n8,2.5,y,10\n9,4,x,35\n")
+    assert list(data.table) == ["id", "a", "kind", "b"]
+    assert data.table.index.tolist() == [1, 2, 3]
+    assert np.shares_memory(values(data), values(data))
