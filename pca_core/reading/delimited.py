@@ -6,6 +6,7 @@ floats, and hands back any block that is not regular. Cells left as text by eith
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -69,15 +70,18 @@ def _parse(content: bytes, separator: str, decimal: str | None, first_line: int)
     numbers = _widened(np.empty((height, 0)), shape[1], row)
     texts = [interpret(numbers, cells, decimal)]
     body = texts[0].filter(pl.col("row") >= row // 2)
-    labels, irregular = _label_columns(body), _irregular_columns(body, decimal)
+    marks = body.filter(~pl.col("number"), ~pl.col("word"))["text"]
+    plan = _Plan(separator, decimal, missing=marks.mode().sort()[0] if len(marks) else "NA")
+    labels = _label_columns(body)
+    as_text = labels | plan.misfits(body)
     for span, count in blocks:
         block, rows = content[span], slice(row, row + count)
-        found = _split_quickly(block, numbers[rows], labels | irregular, separator, decimal)
+        found = plan.split(block, numbers[rows], as_text)
         if found is None:
             shape, found = _split_tolerantly(block, separator, first_line + row)
             numbers = _widened(numbers, shape[1], row)
             numbers[rows] = np.nan
-            irregular |= _irregular_columns(found, decimal)
+            as_text |= plan.misfits(found)
         kept = interpret(numbers[rows], found, decimal).filter(~pl.col("number") | pl.col("column").is_in(labels))
         texts.append(kept.with_columns(pl.col("row") + row))
         row += count
@@ -132,32 +136,45 @@ def _split_tolerantly(block: bytes, separator: str, first_line: int) -> tuple[tu
     return (len(records), int(widths.max())), listed(rows, columns, texts)
 
 
-def _split_quickly(
-    block: bytes, numbers: Floats, as_text: set[int], separator: str, decimal: str
-) -> pl.DataFrame | None:
-    """Fill `numbers` and list the cells of the columns `as_text`. None if the block does not fit that plan."""
-    places = range(numbers.shape[1])
-    if decimal == "," and b"." in block:  # Polars would take 1.234 for a fraction even so
-        as_text = set(places)
-    schema = {str(place): pl.String if place in as_text else pl.Float64 for place in places}
-    try:
-        frame = pl.read_csv(block, has_header=False, schema=schema, separator=separator, decimal_comma=decimal == ",")
-    except pl.exceptions.PolarsError:
-        return None
-    if frame.shape != numbers.shape:
-        return None
-    columns = frame.get_columns()
-    for place, column in enumerate(columns):
-        numbers[:, place] = np.nan if place in as_text else column.to_numpy()
-    return listed_columns([columns[place] for place in as_text], list(as_text))
-
-
 def _label_columns(cells: pl.DataFrame) -> set[int]:
     """Columns whose spelling matters even where a cell looks like a number."""
     is_label = (pl.col("word").mean() >= 0.5) | pl.col("text").str.contains(numerals.CODE).any()
     return set(cells.group_by("column").agg(label=is_label).filter("label")["column"])
 
 
-def _irregular_columns(cells: pl.DataFrame, decimal: str) -> set[int]:
-    plain = cells["text"].str.replace(decimal, ".", literal=True).cast(pl.Float64, strict=False)
-    return set(cells["column"].filter(plain.is_null()).unique())
+@dataclass(frozen=True)
+class _Plan:
+    """What Polars needs to parse a block, with the file's usual mark for missing."""
+
+    separator: str
+    decimal: str
+    missing: str
+
+    def misfits(self, cells: pl.DataFrame) -> set[int]:
+        """The columns that it could not have parsed as floats."""
+        plain = cells["text"].str.replace(self.decimal, ".", literal=True).cast(pl.Float64, strict=False)
+        return set(cells["column"].filter(plain.is_null() & (cells["text"] != self.missing)).unique())
+
+    def split(self, block: bytes, numbers: Floats, as_text: set[int]) -> pl.DataFrame | None:
+        """Fill `numbers` and list the cells of the columns `as_text`. None if the block does not fit."""
+        places = range(numbers.shape[1])
+        if self.decimal == "," and b"." in block:  # Polars would take 1.234 for a fraction even so
+            as_text = set(places)
+        marks = {str(place): self.missing for place in places if place not in as_text}
+        try:
+            frame = pl.read_csv(
+                block,
+                has_header=False,
+                schema={str(place): pl.String if place in as_text else pl.Float64 for place in places},
+                separator=self.separator,
+                decimal_comma=self.decimal == ",",
+                null_values=marks if marks and self.missing.encode()[:1] in block else None,
+            )
+        except pl.exceptions.PolarsError:
+            return None
+        if frame.shape != numbers.shape:
+            return None
+        columns = frame.get_columns()
+        for place, column in enumerate(columns):
+            numbers[:, place] = np.nan if place in as_text else column.to_numpy()
+        return listed_columns([columns[place] for place in as_text], list(as_text))

@@ -8,28 +8,26 @@ from itertools import islice
 from pca_core.errors import InputError
 
 SEPARATORS = ("\t", ";", ",", "|", " ", "，", "'")  # where several fit, the first wins
-_NUMBER = re.compile(r"[^\w,;|]*\d[\d.,'\s]*(?:[eE][-+]?\d+)?[^\w,;|]*(?<![,;|])")
+_NUMBER = re.compile(r"""[^\w,;|"]*,?\d[\d.,'\s]*(?:[eE][-+]?\d+)?[^\w,;|"]*(?<!,)""")
 _UNDIVIDED = re.compile(r"[-\d.,]*\d(?:[\t;| ]+[-\d.,]+)+")
 _CUT_DECIMALS = re.compile(r'\w*\d"?[\t;| ]+"?[-\d]')  # what commas make of 1,5 2,5
 
 
 def detect_separator(sample: bytes) -> str:
-    lines = [line for line in sample.split(b"\n") if line.strip() and not line.startswith(b"# ")]
-    lines = [line[:2000].decode(errors="ignore") for line in lines[:: len(lines) // 100 + 1]]
-    scores = [sum(_fit(line, separator) for line in lines if _holds(line, separator)) for separator in SEPARATORS]
+    lines = [line for line in sample.decode().split("\n") if line.strip() and not line.startswith("# ")]
+    lines = [line[:2000] for line in lines[:: len(lines) // 100 + 1]]
+    scores = [sum(_fit(line, separator) for line in lines) for separator in SEPARATORS]
     if not any(scores):
         return ","
     return next(separator for separator, score in zip(SEPARATORS, scores, strict=True) if score >= 0.8 * max(scores))
 
 
-def _holds(line: str, separator: str) -> bool:
-    return separator in line or (separator == " " and "\t" in line)
-
-
 def _fit(line: str, separator: str) -> float:
     """1 if the separator sets numbers apart in the line, and a half if it leaves others joined."""
     line = line.replace("\r", "")
-    fields = line.split() if separator == " " else next(csv.reader([line], delimiter=separator))
+    if separator == " ":
+        line = single_spaced(line.encode()).decode()
+    fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     if len(fields) < 2 or not any(map(_is_number, fields)):
         return 0
     if separator == "," and any(_CUT_DECIMALS.match(field) for field in fields[1:]):

@@ -93,7 +93,8 @@ def _detect_top(rows: _Rows) -> tuple[list[int], int]:
     """The header rows, and the first row after them."""
     grid, measured, first = rows.grid, rows.measured, rows.first_data()
     below = grid.numbers[first + 1 : first + 4, measured]
-    if header.are_years(grid.numbers[first, measured]) and not any(map(header.are_years, below)):
+    could_be_chance = measured.sum() < 3 and first > 0 and rows.words[first - 1] == measured.sum()
+    if header.are_years(grid.numbers[first, measured]) and not (could_be_chance or any(map(header.are_years, below))):
         return header.extended(grid, first, measured), first + 1
     start = first
     while start > 0 and rows.is_sparse_data(start - 1):  # the tip of a triangle, or rows with gaps
@@ -121,6 +122,8 @@ def _body(rows: _Rows, first: int, end: int, names: list[int]) -> Positions:
     grid = rows.grid
     keep = (rows.entries > 0) | (rows.filled > 1)
     keep[:first] = keep[end:] = False
+    if names and keep[first : first + 1].any() and rows.filled[first] < rows.usual:  # dashes in place of units
+        keep[first] = (grid.is_number[first] | grid.is_word[first]).any()
     is_wordy = keep & (rows.words > rows.numbers)
     # A header may be repeated on each page, or where files were joined.
     for name in names if is_wordy.any() else []:
@@ -130,6 +133,7 @@ def _body(rows: _Rows, first: int, end: int, names: list[int]) -> Positions:
     # Notes follow the last full row: in words, or after a gap.
     solid = np.flatnonzero(keep & rows.is_data & (rows.filled >= rows.usual))
     tail = solid[-1] + 1 if len(solid) else first
-    is_note = (rows.words[tail:] > rows.numbers[tail:]) | ((rows.filled[tail:] == 0) & (len(rows.follows_gap) > 0))
-    keep[tail:] &= ~np.logical_or.accumulate(is_note) & ((rows.entries > 0) | rows.is_full)[tail:]
+    is_apart = np.logical_or.accumulate(rows.filled[tail:] == 0) & (len(rows.follows_gap) > 0)
+    is_note = is_wordy[tail:] | (is_apart & (2 * rows.numbers[tail:] <= rows.measured.sum()))
+    keep[tail:] &= ~is_note & ((rows.entries > 0) | rows.is_full)[tail:]
     return np.flatnonzero(keep)

@@ -70,7 +70,7 @@ def _is_matrix(square: Floats) -> bool:
     differing = np.count_nonzero(is_paired & ~np.isclose(upper, lower, rtol=1e-3, atol=0))
     if differing == 0:
         return bool(len(square) > 2 or is_plausible)
-    allowed = max(1, np.count_nonzero(upper) // 5)
+    allowed = max(1, int(np.count_nonzero(upper)) // 5)
     return bool(len(square) > 2 and differing <= allowed and (is_plausible or len(square) > 3))
 
 

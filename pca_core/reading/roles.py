@@ -66,7 +66,7 @@ def assign_roles(columns: Columns) -> Roles:
 
 def _set_aside(columns: Columns) -> dict[int, Aside]:
     numbers, first = columns.body.numbers, min(columns.names, default=0)
-    has_fractions = (numbers[:50] % 1 > 0).any(axis=0)
+    has_fractions = np.asarray((np.abs(np.modf(numbers[:50])[0]) > 0).any(axis=0))
     reasons = {
         place: _reason(columns.headings[place], numbers[:, place], place == first, any(columns.headings))
         for place in columns.numeric

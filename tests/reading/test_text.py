@@ -50,6 +50,7 @@ def small_blocks(monkeypatch):
         "name,a,b\np,1.5,20\nq,2.5,10\nname,a,b\nr,4,35\n",
         "name,a,b\n" + ROWS + "\nname,a,b\ns,7,8\nt,9,3\n",
         "name,a,b\n" + ROWS + "\x1a",
+        "name,a,b\n,-,-\n" + ROWS,
     ],
 )
 def test_the_same_table_in_any_dress(text):
@@ -126,6 +127,11 @@ def test_headers(top, names):
 
 def test_a_first_row_with_gaps_is_not_a_header():
     assert read("?,audi,gas,88.6,3\n164,bmw,gas,94.5,1\n158,bmw,oil,99.8,2\n").table.shape == (3, 5)
+
+
+def test_rows_of_data_are_not_taken_for_years_or_notes():
+    assert values(read("a,b\n1950,1955\n12,40\n30,7\n"))[0].tolist() == [1950, 1955]
+    assert read("name,a,b\n" + ROWS + "s,n.d.,n.d.\nt,4,\n").labels[-1] == "t"
 
 
 def test_lines_are_counted_as_in_an_editor():
