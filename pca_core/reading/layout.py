@@ -130,10 +130,12 @@ def _body(rows: _Rows, first: int, end: int, names: list[int]) -> Positions:
         column = int((grid.is_word[name] & rows.measured).argmax())
         is_repeat = (grid.column(column) == grid.row(name)[column]).fill_null(False).to_numpy()
         keep &= ~(is_wordy & is_repeat)
-    # Notes follow the last full row: in words, or after a gap.
+    # Notes come after all the data, in words or set apart by a gap.
     solid = np.flatnonzero(keep & rows.is_data & (rows.filled >= rows.usual))
     tail = solid[-1] + 1 if len(solid) else first
     is_apart = np.logical_or.accumulate(rows.filled[tail:] == 0) & (len(rows.follows_gap) > 0)
     is_note = is_wordy[tail:] | (is_apart & (2 * rows.numbers[tail:] <= rows.measured.sum()))
+    for last in np.flatnonzero(rows.is_data[tail:] & keep[tail:] & ~is_note)[-1:]:
+        is_note[:last] = False
     keep[tail:] &= ~is_note & ((rows.entries > 0) | rows.is_full)[tail:]
     return np.flatnonzero(keep)

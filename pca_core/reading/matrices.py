@@ -15,6 +15,7 @@ def find_matrix(body: Grid, names: list[str], *, insist: bool) -> pd.DataFrame |
     size, width = body.numbers.shape
     counts = body.is_number[:MAX_SHORT_SIDE].sum(axis=1)
     if 2 <= size <= min(width, MAX_SHORT_SIDE) and counts.max() <= size + 1:
+        body = _in_header_order(body, names)
         columns = np.flatnonzero(body.is_number.any(axis=0))
         values = np.where(body.is_number, body.numbers, np.nan)[:, columns]
         is_numbered = len(columns) > 0 and (np.diff(values[:, 0]) == 1).all()
@@ -41,6 +42,16 @@ def correlation_rows(body: Grid) -> int:
             if (np.diag(square) == 1).all() and (square % 1 > 0).any() and _is_matrix(square):
                 return len(columns)
     return 0
+
+
+def _in_header_order(body: Grid, names: list[str]) -> Grid:
+    """Rows that carry the names of the columns in another order are matched to them."""
+    for place in np.flatnonzero(body.is_word.all(axis=0))[:1]:
+        rows = {label: row for row, label in enumerate(body.column(place))}
+        order = [rows[name] for name in names if name in rows]
+        if sorted(order) == list(range(len(body.lines))):
+            return body.take(np.array(order))
+    return body
 
 
 def _squared(values: Floats) -> Floats | None:

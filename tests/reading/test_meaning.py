@@ -79,6 +79,7 @@ def test_a_category_called_total_or_average_is_kept():
     ("text", "names"),
     [
         ("1 .6 -.3\n.6 1 .2\n-.3 .2 1", "X1 X2 X3"),
+        (",a,b,c\nc,-.3,.2,1\na,1,.6,-.3\nb,.6,1,.2", "a b c"),
         ("1\n.6 1\n-.3 .2 1", "X1 X2 X3"),
         ("1 .6 -.3\n1 .2\n1", "X1 X2 X3"),
         ("a b c\na 1\nb .6 1\nc -.3 .2 1", "a b c"),

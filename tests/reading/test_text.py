@@ -131,7 +131,7 @@ def test_a_first_row_with_gaps_is_not_a_header():
 
 def test_rows_of_data_are_not_taken_for_years_or_notes():
     assert values(read("a,b\n1950,1955\n12,40\n30,7\n"))[0].tolist() == [1950, 1955]
-    assert read("name,a,b\n" + ROWS + "s,n.d.,n.d.\nt,4,\n").labels[-1] == "t"
+    assert read("name,a,b\n" + ROWS + "s,n.d.,n.d.\nt,4,\n").labels.tolist() == list("pqrst")
 
 
 def test_lines_are_counted_as_in_an_editor():
