@@ -25,7 +25,7 @@ def table(n, p, seed):
 
 
 def csv_file(folder, n, p, seed, *, gaps=0.0, groups=False, **dialect):
-    values = table(n, p, seed).round(3)
+    values = table(n, p, seed).round(4)
     if gaps:
         values[np.random.default_rng(seed).random(values.shape) < gaps] = np.nan
     frame = pl.from_numpy(values, schema=[f"v{place}" for place in range(p)]).fill_nan(None)

@@ -60,7 +60,7 @@ def command(seed):
         for path in (WINE, csv_file(Path(folder), 200, 20_000, seed), csv_file(Path(folder), 1_000_000, 50, seed)):
             peer, own = np.median([[run(*each, path) for each in commands] for _ in range(ROUNDS)], axis=0)
             yield (
-                f"{path.name}, {path.stat().st_size / 1e6:.2g} MB",
+                f"{path.name}, {path.stat().st_size / 1e6:.3g} MB",
                 peer[0],
                 own[0],
                 peer[0] / own[0],

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
-from pca_core.reading import read_table
 
 from pca_core.errors import Caution, InputError, Message, Notice
 from pca_core.inputs import Matrix, Observations
+from pca_core.reading import read_table
 from pca_dashboard.home import HOME
 
 

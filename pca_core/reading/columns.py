@@ -1,7 +1,6 @@
 """From rows of cells to named columns of numbers or text."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,9 @@ import polars as pl
 
 from pca_core.errors import MOST_NAMES, Caution, Message, Notice
 from pca_core.inputs import Positions, distinct_names
+from pca_core.lazy import cached_property
 from pca_core.reading import numerals
-from pca_core.reading.grid import Grid, as_slice
+from pca_core.reading.grid import Grid, as_slice, tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Columns:
 
     @cached_property
     def _counts(self) -> Positions:
-        return np.asarray(self.body.is_filled.sum(axis=0, dtype=np.int32))
+        return tally(self.body.is_filled, 0).astype(np.intp)
 
     @cached_property
     def _strays(self) -> list[int]:
@@ -48,8 +48,8 @@ class Columns:
     def numeric(self) -> list[int]:
         """Columns with more numbers than words, other than codes such as 007."""
         body = self.body
-        numbers = body.is_number.sum(axis=0, dtype=np.int32)
-        is_numeric = (numbers > 0) & (numbers >= body.is_word.sum(axis=0, dtype=np.int32))
+        numbers = tally(body.is_number, 0)
+        is_numeric = (numbers > 0) & (numbers >= tally(body.is_word, 0))
         codes = body.texts.filter("number").filter(pl.col("text").str.contains(numerals.CODE))
         for place, padded, count in codes.group_by("column").agg(pl.col("text").min(), pl.len()).rows():
             if (padded.startswith("0") or count == numbers[place]) and not (body.numbers[:, place] % 1 > 0).any():
@@ -59,6 +59,11 @@ class Columns:
     @cached_property
     def texts(self) -> dict[int, pl.Series]:
         return {place: self._text(place) for place in sorted(self.names.keys() - set(self.numeric))}
+
+    @cached_property
+    def _infinite(self) -> list[tuple[int, int]]:
+        gappy = np.flatnonzero(~self.body.is_number.all(axis=0)).tolist()
+        return [(row, place) for place in gappy for row in np.isinf(self.body.numbers[:, place]).nonzero()[0].tolist()]
 
     def _text(self, place: int) -> pl.Series:
         cells = self.body.column(place)
@@ -70,7 +75,8 @@ class Columns:
     def table(self, variables: list[int]) -> pd.DataFrame:
         """Every column, with the `variables` in one block so that they can be taken out without a copy."""
         numbers, index = self.body.numbers, pd.RangeIndex(1, len(self.body.lines) + 1)
-        numbers[np.isinf(numbers)] = np.nan
+        for cell in self._infinite:
+            numbers[cell] = np.nan
         parts = [
             pd.DataFrame(numbers[:, as_slice(np.array(places))], index, [self.names[p] for p in places], copy=False)
             for places in (variables, sorted(set(self.numeric) - set(variables)))
@@ -96,8 +102,7 @@ class Columns:
     def _unusable_cells(self, variables: list[int]) -> list[Notice]:
         body = self.body
         cells = body.texts.filter(pl.col("word"), pl.col("column").is_in(variables)).select("row", "column", "text")
-        infinite = np.isinf(body.numbers)
-        places = np.argwhere(infinite).tolist() if infinite.any() else []
+        places = self._infinite
         found = cells.sort("row", "column").head(MOST_NAMES).rows() + [
             (i, j, str(body.numbers[i, j])) for i, j in places
         ]

@@ -5,9 +5,12 @@ floats, and hands back any block that is not regular. Cells left as text by eith
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,51 +18,51 @@ import polars as pl
 from pca_core.errors import InputError, Notice
 from pca_core.inputs import Floats, Reading
 from pca_core.reading import dialect, numerals
-from pca_core.reading.encoding import as_utf8, detect_encoding
+from pca_core.reading.encoding import Content, as_utf8
 from pca_core.reading.grid import Grid, Sheet, check_room, interpret, listed, listed_columns
 from pca_core.reading.options import Options
 
 SAMPLE_BYTES = 1 << 17
 SAMPLE_LINES = 8
-BLOCK_BYTES = 1 << 23
+BLOCK_BYTES = 1 << 22
 
 
-def load_text(content: bytes, options: Options) -> Sheet:
-    if content.endswith(b"\x1a"):  # the end-of-file mark of DOS
+def load_text(content: Content, options: Options) -> Sheet:
+    if content[-1:] == b"\x1a":  # the end-of-file mark of DOS
         content = content[:-1]
-    encoding = options.encoding or detect_encoding(content)
-    content, declared = _plain_lines(as_utf8(content, encoding))
+    content, encoding = as_utf8(content, options.encoding)
+    content, declared = _plain_lines(content)
     first_line = 1
     if options.rows:
         content, first_line = _wanted_lines(content, options), options.rows[0]
     separator = options.separator or declared or dialect.detect_separator(content[: _sample_end(content)])
     divider = separator if separator.isascii() else "\x1f"  # Polars divides at one byte
     if separator == " ":
-        content = dialect.single_spaced(content)
+        content = dialect.single_spaced(content[:])
     elif divider != separator:
-        content = content.replace(separator.encode(), divider.encode())
+        content = content[:].replace(separator.encode(), divider.encode())
     grid, decimal, notices = _parse(content, divider, options.decimal, first_line)
     return Sheet(grid, Reading("text", encoding=encoding, separator=separator, decimal=decimal), notices)
 
 
-def _plain_lines(content: bytes) -> tuple[bytes, str | None]:
+def _plain_lines(content: Content) -> tuple[Content, str | None]:
     """The text with a line feed at each line end, and the separator that Excel's `sep=` line declares."""
     if re.match(rb"(?i)\s*<(!doctype|html|\?xml|table|meta|head)", content):
         raise InputError("The file is a web page or XML. Open it in a spreadsheet program and save it as xlsx or CSV.")
     if re.search(rb"\r[^\r\n]", content[:SAMPLE_BYTES]) or content.find(b"\n") < 0:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        content = content[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if declared := re.match(rb'(?i)"?sep=([\t -!#-~])[^\w\n]*(?=\n)', content):
         return content[declared.end() :], declared[1].decode()
     return content, None
 
 
-def _wanted_lines(content: bytes, options: Options) -> bytes:
+def _wanted_lines(content: Content, options: Options) -> bytes:
     starts = [0, *(end.end() for end in re.finditer(rb"\n(?!\Z)", content)), len(content)]
     span = options.span(len(starts) - 1)
     return content[starts[span.start] : starts[span.stop]]
 
 
-def _parse(content: bytes, separator: str, decimal: str | None, first_line: int) -> tuple[Grid, str, list[Notice]]:
+def _parse(content: Content, separator: str, decimal: str | None, first_line: int) -> tuple[Grid, str, list[Notice]]:
     start = _sample_end(content)
     shape, cells = _split_tolerantly(content[:start], separator, first_line)
     blocks = list(_blocks(content, start, max(BLOCK_BYTES, 1000 * shape[1])))  # each block costs a little a column
@@ -71,21 +74,44 @@ def _parse(content: bytes, separator: str, decimal: str | None, first_line: int)
     texts = [interpret(numbers, cells, decimal)]
     body = texts[0].filter(pl.col("row") >= row // 2)
     marks = body.filter(~pl.col("number"), ~pl.col("word"))["text"]
-    plan = _Plan(separator, decimal, missing=marks.mode().sort()[0] if len(marks) else "NA")
+    plan = _Plan(separator, decimal, shape[1], missing=marks.mode().sort()[0] if len(marks) else "NA")
     labels = _label_columns(body)
-    as_text = labels | plan.misfits(body)
-    for span, count in blocks:
-        block, rows = content[span], slice(row, row + count)
-        found = plan.split(block, numbers[rows], as_text)
-        if found is None:
-            shape, found = _split_tolerantly(block, separator, first_line + row)
+    plan.as_text |= labels | plan.misfits(body)
+    for (span, count), frame in zip(blocks, _ahead(lambda block: plan.split(content[block[0]]), blocks), strict=True):
+        rows = slice(row, row + count)
+        if frame is not None and frame.shape == numbers[rows].shape:
+            found = _stored(frame, numbers[rows])
+        else:
+            shape, found = _split_tolerantly(content[span], separator, first_line + row)
             numbers = _widened(numbers, shape[1], row)
             numbers[rows] = np.nan
-            as_text |= plan.misfits(found)
-        kept = interpret(numbers[rows], found, decimal).filter(~pl.col("number") | pl.col("column").is_in(labels))
-        texts.append(kept.with_columns(pl.col("row") + row))
+            plan.width, plan.as_text = numbers.shape[1], plan.as_text | plan.misfits(found)
+        if not found.is_empty():
+            kept = interpret(numbers[rows], found, decimal).filter(~pl.col("number") | pl.col("column").is_in(labels))
+            texts.append(kept.with_columns(pl.col("row") + row))
         row += count
     return Grid(numbers, pl.concat(texts), np.arange(height) + first_line), decimal, notices
+
+
+def _ahead(work: Callable[[Any], pl.DataFrame | None], items: Sequence[Any]) -> Iterator[pl.DataFrame | None]:
+    """`map`, with the next two items under way while the caller is busy with this one."""
+    with ThreadPoolExecutor(2) as pool:
+        pending = deque(pool.submit(work, item) for item in items[:2])
+        for item in items[2:]:
+            result = pending.popleft().result()
+            pending.append(pool.submit(work, item))
+            yield result
+        yield from (future.result() for future in pending)
+
+
+def _stored(frame: pl.DataFrame, numbers: Floats) -> pl.DataFrame:
+    """Copy the columns of floats into `numbers`, and list the cells of the others."""
+    texts = {}
+    for place, column in enumerate(frame.get_columns()):
+        if column.dtype == pl.String:
+            texts[place] = column
+        numbers[:, place] = np.nan if place in texts else column.to_numpy()
+    return listed_columns(list(texts.values()), list(texts)) if texts else pl.DataFrame()
 
 
 def _widened(numbers: Floats, width: int, filled: int) -> Floats:
@@ -99,14 +125,14 @@ def _widened(numbers: Floats, width: int, filled: int) -> Floats:
     return wider
 
 
-def _sample_end(content: bytes) -> int:
+def _sample_end(content: Content) -> int:
     end = 0
     for _ in range(SAMPLE_LINES):
         end = content.find(b"\n", end) + 1 or len(content)
     return _record_end(content, 0, max(end - 1, SAMPLE_BYTES))
 
 
-def _blocks(content: bytes, start: int, size: int) -> Iterator[tuple[slice, int]]:
+def _blocks(content: Content, start: int, size: int) -> Iterator[tuple[slice, int]]:
     """Spans of whole records, each with its number of lines."""
     while start < len(content):
         end = _record_end(content, start, start + size)
@@ -115,15 +141,15 @@ def _blocks(content: bytes, start: int, size: int) -> Iterator[tuple[slice, int]
         start = end
 
 
-def _record_end(content: bytes, start: int, after: int) -> int:
+def _record_end(content: Content, start: int, after: int) -> int:
     """The first line end past `after` that is outside quotes. A quote left open for long is taken for a stray."""
     first = end = content.find(b"\n", after) + 1 or len(content)
-    quotes = content.count(b'"', start, end) if content.find(b'"', start, end) >= 0 else 0
+    quotes = content[start:end].count(b'"') if content.find(b'"', start, end) >= 0 else 0
     for _ in range(200):
         if quotes % 2 == 0:
             return end
         start, end = end, content.find(b"\n", end) + 1 or len(content)
-        quotes += content.count(b'"', start, end)
+        quotes += content[start:end].count(b'"')
     return first
 
 
@@ -142,27 +168,29 @@ def _label_columns(cells: pl.DataFrame) -> set[int]:
     return set(cells.group_by("column").agg(label=is_label).filter("label")["column"])
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Plan:
     """What Polars needs to parse a block, with the file's usual mark for missing."""
 
     separator: str
     decimal: str
+    width: int
     missing: str
+    as_text: set[int] = field(default_factory=set)
 
     def misfits(self, cells: pl.DataFrame) -> set[int]:
         """The columns that it could not have parsed as floats."""
         plain = cells["text"].str.replace(self.decimal, ".", literal=True).cast(pl.Float64, strict=False)
         return set(cells["column"].filter(plain.is_null() & (cells["text"] != self.missing)).unique())
 
-    def split(self, block: bytes, numbers: Floats, as_text: set[int]) -> pl.DataFrame | None:
-        """Fill `numbers` and list the cells of the columns `as_text`. None if the block does not fit."""
-        places = range(numbers.shape[1])
+    def split(self, block: bytes) -> pl.DataFrame | None:
+        """None if the block does not fit the plan."""
+        places, as_text = range(self.width), self.as_text
         if self.decimal == "," and b"." in block:  # Polars would take 1.234 for a fraction even so
             as_text = set(places)
         marks = {str(place): self.missing for place in places if place not in as_text}
         try:
-            frame = pl.read_csv(
+            return pl.read_csv(
                 block,
                 has_header=False,
                 schema={str(place): pl.String if place in as_text else pl.Float64 for place in places},
@@ -172,9 +200,3 @@ class _Plan:
             )
         except pl.exceptions.PolarsError:
             return None
-        if frame.shape != numbers.shape:
-            return None
-        columns = frame.get_columns()
-        for place, column in enumerate(columns):
-            numbers[:, place] = np.nan if place in as_text else column.to_numpy()
-        return listed_columns([columns[place] for place in as_text], list(as_text))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import TypeAlias
 from zipfile import ZipFile
@@ -12,25 +13,29 @@ from pca_core.errors import InputError
 from pca_core.inputs import MAX_BYTES
 from pca_core.reading import datasets, workbooks
 from pca_core.reading.delimited import load_text
+from pca_core.reading.encoding import Content
 from pca_core.reading.grid import Sheet
 from pca_core.reading.options import Options
 
 Source: TypeAlias = str | Path | bytes
 _SIGNATURES = {b"PK\x03\x04": "zip", b"\xd0\xcf\x11\xe0": "xls", b"$FL2": "sav", b"$FL3": "sav", b"PAR1\x15": "parquet"}
-_LOADERS = {"text": load_text, "sav": datasets.load_spss, "parquet": datasets.load_parquet}
+_WORKBOOKS = ("xlsx", "xls", "ods")
+_WORTH_MAPPING = 20_000_000
+_LOADERS = {"sav": datasets.load_spss, "parquet": datasets.load_parquet}
 
 
 def sheet_loaders(source: Source, options: Options) -> list[Callable[[], Sheet]]:
     """A function for each sheet that may hold the table, so that none is loaded before it is needed."""
     content = _content(source)
     format = _format(content)
+    if format not in _WORKBOOKS and options.sheet is not None:
+        raise InputError("Only a workbook has sheets, and this file is not one. Leave the sheet out.")
+    if format == "text":
+        return [partial(load_text, content, options)]
     if format in _LOADERS:
-        if options.sheet is not None:
-            raise InputError("Only a workbook has sheets, and this file is not one. Leave the sheet out.")
-        loader = partial(_LOADERS[format], content, options)
-        return [loader if format == "text" else _refusing_damage()(loader)]
+        return [_refusing_damage()(partial(_LOADERS[format], content[:], options))]
     with _refusing_damage():
-        workbook = workbooks.open_workbook(content, format)
+        workbook = workbooks.open_workbook(content[:], format)
     load = _refusing_damage()(workbooks.load_sheet)
     return [
         partial(load, workbook, name, format, options) for name in workbooks.candidate_sheets(workbook, options.sheet)
@@ -40,20 +45,22 @@ def sheet_loaders(source: Source, options: Options) -> list[Callable[[], Sheet]]
 def sheet_names(source: Source) -> list[str]:
     """The sheets of a workbook. Other formats have none."""
     content = _content(source)
-    if (format := _format(content)) in _LOADERS:
+    if (format := _format(content)) not in _WORKBOOKS:
         return []
     with _refusing_damage():
-        return workbooks.open_workbook(content, format).sheet_names
+        return workbooks.open_workbook(content[:], format).sheet_names
 
 
-def _content(source: Source) -> bytes:
+def _content(source: Source) -> Content:
+    """A large file is mapped, which saves copying it into memory."""
     if isinstance(source, bytes):
         _check_bytes(len(source))
         return source
     path = Path(source)
     try:
-        _check_bytes(path.stat().st_size)
-        return path.read_bytes()
+        _check_bytes(size := path.stat().st_size)
+        with path.open("rb") as file:
+            return mmap(file.fileno(), 0, access=ACCESS_READ) if size > _WORTH_MAPPING else file.read()
     except InputError:
         raise
     except (OSError, ValueError) as error:
@@ -73,8 +80,8 @@ def _check_bytes(size: int) -> None:
         )
 
 
-def _format(content: bytes) -> str:
-    format = next((name for signature, name in _SIGNATURES.items() if content.startswith(signature)), "text")
+def _format(content: Content) -> str:
+    format = next((name for signature, name in _SIGNATURES.items() if content[:8].startswith(signature)), "text")
     if format != "zip":
         return format
     with _refusing_damage(), ZipFile(BytesIO(content)) as archive:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from pca_core.errors import Notice
 from pca_core.inputs import MAX_CELLS, MAX_SHORT_SIDE, Floats, Positions, Reading, check_size
+from pca_core.lazy import cached_property
 from pca_core.reading import numerals
 
 MARGIN = 20  # rows and columns that may be titles and labels, and so do not count towards the limits
@@ -35,14 +35,14 @@ class Grid:
 
     @cached_property
     def is_word(self) -> NDArray[np.bool_]:
-        return self._marked(self.texts.filter("word"))
+        return self._marked(self.texts.filter("word"), np.zeros(self.numbers.shape, bool, order="F"))
 
     @cached_property
     def is_filled(self) -> NDArray[np.bool_]:
-        return self.is_number | self._marked(self.texts)
+        return self._marked(self.texts, self.is_number.copy(order="K"))
 
-    def _marked(self, cells: pl.DataFrame) -> NDArray[np.bool_]:
-        marked = np.zeros(self.numbers.shape, bool, order="F")
+    @staticmethod
+    def _marked(cells: pl.DataFrame, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
         marked[cells["row"].to_numpy(), cells["column"].to_numpy()] = True
         return marked
 
@@ -57,10 +57,14 @@ class Grid:
         return _spelled(self.numbers[:, place], cells["row"], cells["text"])
 
     def take(self, rows: Positions) -> "Grid":
+        """Some rows, with their part of the masks that are already known."""
         places = np.full(len(self.lines), -1, np.int32)
         places[rows] = np.arange(len(rows))
         texts = self.texts.with_columns(row=pl.Series(places[self.texts["row"].to_numpy()]))
-        return Grid(self.numbers[as_slice(rows)], texts.filter(pl.col("row") >= 0), self.lines[rows])
+        chosen = as_slice(rows)
+        part = Grid(self.numbers[chosen], texts.filter(pl.col("row") >= 0), self.lines[rows])
+        vars(part).update({name: mask[chosen] for name, mask in vars(self).items() if name.startswith("is_")})
+        return part
 
     def transposed(self) -> "Grid":
         texts = self.texts.with_columns(row="column", column="row")
@@ -74,6 +78,11 @@ class Sheet:
     grid: Grid
     reading: Reading
     notices: Sequence[Notice] = ()
+
+
+def tally(mask: NDArray[np.bool_], axis: int) -> NDArray[np.int32]:
+    """`mask.sum(axis)`, several times quicker for adding up in the smallest type that holds the count."""
+    return np.asarray(mask.view(np.uint8).sum(axis, dtype=np.min_scalar_type(mask.shape[axis])), np.int32)
 
 
 def check_room(rows: int, columns: int) -> None:

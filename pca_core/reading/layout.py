@@ -1,14 +1,14 @@
 """Where the table lies among the titles, notes and other tables of a sheet."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pca_core.errors import Caution, InputError, Notice
 from pca_core.inputs import Positions
+from pca_core.lazy import cached_property
 from pca_core.reading import header
-from pca_core.reading.grid import Grid
+from pca_core.reading.grid import Grid, tally
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,13 @@ class _Rows:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.numbers, self.filled = grid.is_number.sum(axis=1, dtype=np.int32), grid.is_filled.sum(1, dtype=np.int32)
+        self.numbers, self.filled = tally(grid.is_number, 1), tally(grid.is_filled, 1)
         sample = np.flatnonzero(self.numbers)
         sample = sample[:: len(sample) // 5000 + 1]
         self.measured = grid.is_number[sample].sum(axis=0) > grid.is_word[sample].sum(axis=0)
-        self.numbers -= grid.is_number[:, ~self.measured].sum(axis=1)
-        self.words = grid.is_word.sum(axis=1, where=self.measured, dtype=np.int32)
-        self.entries = self.filled - grid.is_filled[:, ~self.measured].sum(axis=1)
+        self.numbers -= tally(grid.is_number[:, ~self.measured], 1)
+        self.words = tally(grid.is_word, 1) - tally(grid.is_word[:, ~self.measured], 1)
+        self.entries = self.filled - tally(grid.is_filled[:, ~self.measured], 1)
         self.is_data = (self.numbers > 0) & (self.numbers >= self.words)
         if not self.is_data.any():
             raise InputError(

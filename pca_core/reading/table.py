@@ -79,7 +79,7 @@ def _located(sheet: Sheet, options: Options) -> tuple[Layout, Columns]:
         layout = Layout([0], np.arange(1, len(grid.lines)), [])
     else:
         layout = find_layout(grid, options.header, whole=options.rows is not None)
-    _require_rows(len(layout.body))
+    _require_rows(len(layout.body), options)
     columns = Columns(grid.take(layout.body), header.names(grid, layout.header))
     if not options.transpose:
         return layout, columns
@@ -120,7 +120,7 @@ def _observations(columns: Columns, options: Options, notices: list[Notice], rea
             columns = Columns(columns.body.take(others), columns.headings)
             roles = assign_roles(columns)
             _require_variables(columns, roles.variables)
-    _require_rows(len(columns.body.lines))
+    _require_rows(len(columns.body.lines), options)
     check_size(len(columns.body.lines), len(roles.variables))
     notices = [*notices, *roles.notices, *columns.notices(roles.variables)]
     variables = tuple(columns.names[place] for place in roles.variables)
@@ -134,8 +134,9 @@ def _about_totals(rows: list[str | Message], *, kept: bool) -> Notice:
     return Notice("Left out as totals or averages of the other rows: {rows}. To keep them, set the lines.", rows=rows)
 
 
-def _require_rows(count: int) -> None:
-    if count < 2:
+def _require_rows(count: int, options: Options) -> None:
+    """Observations that are asked for as such may be a single new row, to place among others."""
+    if count < (1 if options.kind == "observations" else 2):
         raise InputError("The table has fewer than two rows of data. Add rows, or check the header and the lines.")
 
 

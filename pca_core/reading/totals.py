@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from pca_core.inputs import Floats
 from pca_core.reading.columns import Columns
+from pca_core.reading.grid import Grid
 
 _SUBTOTAL = r"(?i)^(sub-?totals?|小计)$"
 _TOTAL = (
@@ -22,11 +22,11 @@ _SPREAD = (
 def summary_rows(columns: Columns, variables: list[int]) -> dict[int, str]:
     """The place of each such row, and its label or ""."""
     found = _named(columns)
-    numbers, height = columns.body.numbers, len(columns.body.lines)
+    height = len(columns.body.lines)
     for row in (0, height - 1):
         if not found and height >= 4 and len(variables) >= 2:
             is_unlabelled = any(cells.null_count() == 1 and cells[row] is None for cells in columns.texts.values())
-            if _sums_up(numbers, row, variables[:50], or_mean=is_unlabelled):
+            if _sums_up(columns.body, row, variables[:50], or_mean=is_unlabelled):
                 found[row] = next((cells[row] or "" for cells in columns.texts.values()), "")
     return found if height - len(found) >= 2 else {}
 
@@ -45,14 +45,16 @@ def _named(columns: Columns) -> dict[int, str]:
     return dict(cells.filter(summary | spread).sort("row").select("row", "text").rows())
 
 
-def _sums_up(numbers: Floats, row: int, variables: list[int], *, or_mean: bool) -> bool:
+def _sums_up(body: Grid, row: int, variables: list[int], *, or_mean: bool) -> bool:
     """Whether most of the row is the sum of the rest, to within rounding. Rates and shares are not summed."""
     misses = 0
     for place in variables:
-        value, others = numbers[row, place], np.delete(numbers[:, place], row)
-        others = others[np.isfinite(others)]
-        targets = np.array([others.sum(), others.sum() / max(len(others), 1)] if or_mean else [others.sum()])
-        misses += not (np.count_nonzero(others) >= 3 and (np.abs(targets - value) < 0.002 * abs(value)).any())
+        column = body.numbers[:, place]
+        value, known = float(column[row]), body.is_number[:, place]
+        others = float(column.sum() if known.all() else column.sum(where=known)) - value
+        targets = [others, others / max(int(known.sum()) - 1, 1)] if or_mean else [others]
+        is_near = any(abs(target - value) < 0.002 * abs(value) for target in targets)
+        misses += not (is_near and np.count_nonzero(column[known]) > 3)
         if misses > len(variables) // 3:
             return False
     return True

@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
-from pca_core.reading import ENCODINGS, column_names, sheet_names
 
 from pca_core import InputError
+from pca_core.reading import ENCODINGS, column_names, sheet_names
 from pca_dashboard.report.data import separator_name
 from pca_dashboard.ui.sources import OwnFile
 from pca_dashboard.wording import Translator

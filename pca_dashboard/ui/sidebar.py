@@ -1,14 +1,12 @@
 """The choices that hold on every page."""
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_core.inputs import BASES
 from pca_dashboard.examples import EXAMPLES, teachers_files
 from pca_dashboard.ui import classroom
 from pca_dashboard.ui.exporting import draw_exports
-from pca_dashboard.ui.memory import NoRoom, admitted, release
-from pca_dashboard.ui.sources import OwnFile, adopt, own_files
+from pca_dashboard.ui.sources import own_files
 from pca_dashboard.ui.typing_in import ask_for_numbers
 from pca_dashboard.ui.view import View
 from pca_dashboard.wording import LANGUAGES
@@ -50,19 +48,6 @@ def _choose_data(view: View) -> None:
         visit.set("latest", st.session_state["source"])
 
     visit.pick(t("Data"), "source", titles, on_change=choose)
-    st.file_uploader(t("Or drop a CSV, Excel or SPSS file"), key="upload", on_change=_take_upload)
+    st.file_uploader(t("Or drop a CSV, Excel or SPSS file"), key="upload")
     if st.button(t("Type or paste numbers"), icon=":material/edit:", width="stretch", key="type"):
         st.dialog(t("Type or paste numbers"), width="large")(ask_for_numbers)(t)
-
-
-def _take_upload() -> None:
-    upload = st.session_state["upload"]
-    if upload is None:
-        own_files().pop("upload", None)
-    elif isinstance(upload, UploadedFile):
-        try:
-            with admitted(upload.getvalue()):
-                adopt("upload", OwnFile(upload.name, upload.getvalue()))
-        except NoRoom as error:
-            release(upload)
-            adopt("upload", OwnFile(upload.name, b"", refusal=NoRoom(error.template), options={}))

@@ -7,6 +7,7 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_core import Analysis, InputError, Matrix, Observations, Settings
 from pca_core.feasibility import check_possible
@@ -16,7 +17,7 @@ from pca_dashboard.export.script import Origin
 from pca_dashboard.report.blocks import Block
 from pca_dashboard.report.contents import Builder
 from pca_dashboard.ui.choices import Choices
-from pca_dashboard.ui.memory import admitted, hold
+from pca_dashboard.ui.memory import NoRoom, admitted, hold, release
 from pca_dashboard.wording import Translator, translator
 
 BYTES_PER_CELL = 32  # the table, its prepared copies, and the results made from it
@@ -122,8 +123,30 @@ def adopt(slot: str, file: OwnFile) -> None:
     Choices().set("latest", slot)
 
 
+def _follow_uploader() -> None:
+    """On every run rather than in a callback, which is lost if the visitor clicks on before it is reached."""
+    upload, files = st.session_state.get("upload"), own_files()
+    # To replace a file the browser first removes it, so its analysis is kept for one more run in case the next fails.
+    removed = st.session_state.pop("removed upload", None)
+    if upload is None and "upload" in files:
+        st.session_state["removed upload"] = files.pop("upload")
+    elif isinstance(upload, UploadedFile) and not ("upload" in files and files["upload"].token == upload.file_id):
+        file = OwnFile(upload.name, upload.getvalue(), token=upload.file_id)
+        if removed and removed.source:
+            file.source = removed.source
+            Choices().set("source", "upload")
+        adopt("upload", file)
+        try:
+            with admitted(file.content):
+                pass
+        except NoRoom as error:
+            release(upload)
+            file.content, file.refusal, file.options = b"", NoRoom(error.template), {}
+
+
 def current_source(visit: Choices, t: Translator) -> tuple[Source, OwnFile | None]:
     """The data to analyse, and the visitor's file that is being analysed or was last refused."""
+    _follow_uploader()
     files = own_files()
     if (file := files.get(visit.get("latest"))) and file.refresh(t):
         visit.set("source", visit.get("latest"))

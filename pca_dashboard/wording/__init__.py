@@ -46,10 +46,9 @@ class Translator(Phrasing):
 
 @cache
 def translator(language: str) -> Translator:
-    catalogue: dict[str, str] = {}
-    for path in sorted(Path(__file__).parent.glob(f"{language}/*.po")):
-        from babel.messages.pofile import read_po  # which English does without
+    if language == "en":
+        return Translator(language, {})
+    from babel.messages.pofile import read_po
 
-        with path.open("rb") as file:
-            catalogue |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
-    return Translator(language, catalogue)
+    with Path(__file__).with_name(f"{language}.po").open("rb") as file:
+        return Translator(language, {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id})
