@@ -42,12 +42,16 @@ def server_time(_):
     """server CPU for one click"""
     yield "Baseline (ms)", "Dashboard (ms)", "Times less"
     with both_servers() as servers:
-        rounds = [
-            [asyncio.run(play(s.port, s.pid, students=4, seconds=16))["cpu_ms_per_click"] for s in servers]
-            for _ in range(3)
-        ]
+        rounds = [[_cpu_per_click(server) for server in servers] for _ in range(3)]
     peer, own = np.median(rounds, axis=0)
     yield peer, own, peer / own
+
+
+def _cpu_per_click(server):
+    figures = asyncio.run(play(server.port, server.pid, students=4, every=1.5, seconds=18))
+    if figures["errors"] or "Traceback" in server.log.read_text():
+        raise RuntimeError(f"A page failed, so its time means nothing:\n{server.log.read_text()}")
+    return figures["cpu_ms_per_click"]
 
 
 def repaint(_):

@@ -90,7 +90,7 @@ def pages(seed):
 
 def _walk(browser, server, path):
     page = browser.new_page(viewport={"width": 1440, "height": 900})
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(90_000)
     page.goto(server.url)
     page.wait_for_selector(".js-plotly-plot")
     start = time.perf_counter()
@@ -103,7 +103,7 @@ def _walk(browser, server, path):
     for name, title in list((ANALYSE | APPLY).items())[1:]:
         if name in APPLY:
             page.get_by_test_id("stTopNavSection").first.click()
-        yield str(title), page.get_by_role("link", name=str(title), exact=True).evaluate(SETTLE)
+        yield str(title), page.locator(f"a[href$='{name}'], a[href*='/{name}?']").evaluate(SETTLE)
         for tab in page.get_by_role("tab").all_inner_texts()[1:]:
             yield f"{title}: {tab}", page.get_by_role("tab", name=tab, exact=True).evaluate(SETTLE)
     page.close()

@@ -42,7 +42,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 look = replace(look, axes=tuple(dict.fromkeys(names.index(name) for name in (x, y, z) if name)))
 if not view.on_phone:
-    look = replace(look, height=470, pixels=380)
+    look = replace(look, height=480, pixels=380)
 with heading:
     view.show(biplot.finding, look.axes)
 choices.set("look", look)

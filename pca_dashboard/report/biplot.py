@@ -36,7 +36,7 @@ class Look:
     scaling: Literal["correlations", "distances"] = "correlations"
     ellipses: Literal["none", "data", "mean"] = "none"
     row_labels: bool = False
-    height: int = 380
+    height: int = 400
     pixels: int = 300
     centres: bool = False
 

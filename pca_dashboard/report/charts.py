@@ -55,13 +55,14 @@ def named_axis(names: Iterable[object], **settings: Any) -> Spec:
     return axis(tickvals=list(range(len(ticks))), ticktext=ticks, showgrid=False, zeroline=False, **settings)
 
 
-def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 380, **layout: Any) -> Spec:
+def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 400, **layout: Any) -> Spec:
     return {
         "data": traces,
         "layout": {
             "template": {"layout": {"font": {"size": FONT_SIZE}}},
             "height": height,
-            "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+            # Room for the usual ticks, title and legend spares Plotly a second pass to make it.
+            "margin": {"l": 62, "r": 8, "t": 40, "b": 8 if x.get("side") == "top" else 62},
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": FONT_SIZE}},
             "hovermode": "closest",
             "xaxis": x,

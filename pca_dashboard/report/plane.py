@@ -110,7 +110,7 @@ class Plane:
         low, high = np.minimum(extent.min(axis=0), 0), np.maximum(extent.max(axis=0), 0)
         self.side, self.pixels = float(((high - low) / SHAPE).max()) * 1.14, pixels
         self.corner = (low + high - self.side * SHAPE) / 2
-        self.taken, self.annotations = np.empty((0, 4)), list[Spec]()
+        self.taken, self.annotations, self.leaders = np.empty((0, 4)), list[Spec](), list[Floats]()
 
     def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 6) -> int:
         """Label the outermost points first, and count those for which there was no room.
@@ -143,21 +143,21 @@ class Plane:
             return False
         best = free[0]
         self.taken = np.vstack([self.taken, boxes[best]])
-        x, y = point + offsets[best] * self.side / self.pixels
+        x, y = anchor = point + offsets[best] * self.side / self.pixels
+        if reach[best] > GAPS[0]:
+            self.leaders += [point, anchor, np.full(2, np.nan)]
         self.annotations.append(
             {
                 "text": literal(name),
                 "font": {"size": LABEL_SIZE, **({"color": colour, "weight": 600} if colour else {})},
-                **{"x": point[0], "y": point[1], "ax": x, "ay": y, "axref": "x", "ayref": "y"},
+                **{"x": x, "y": y, "showarrow": False, "borderpad": 0},
                 "xanchor": ("center", "left", "right")[int(sides[best, 0])],
                 "yanchor": ("middle", "bottom", "top")[int(sides[best, 1])],
-                "arrowcolor": GREY if reach[best] > GAPS[0] else "rgba(0,0,0,0)",
-                **{"arrowwidth": 0.6, "arrowhead": 0, "borderpad": 0},
             }
         )
         return True
 
-    def chart(self, traces: list[Spec], titles: Sequence[str], height: int = 380, **layout: Any) -> Spec:
+    def chart(self, traces: list[Spec], titles: Sequence[str], height: int = 400, **layout: Any) -> Spec:
         x, y = (
             axis(
                 title,
@@ -169,4 +169,6 @@ class Plane:
             )
             for title, start, length in zip(titles, self.corner, self.side * SHAPE, strict=True)
         )
+        if self.leaders:  # as one trace, which paints far faster than arrows on the annotations
+            traces = [*traces, curve(np.array(self.leaders), GREY, line={"color": GREY, "width": 0.7})]
         return chart(traces, x, y | {"scaleanchor": "x"}, height, annotations=self.annotations, **layout)

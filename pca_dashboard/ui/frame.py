@@ -7,7 +7,6 @@ from pathlib import Path
 import streamlit as st
 
 from pca_core.errors import Message
-from pca_core.inputs import Basis
 from pca_dashboard.home import HOME
 from pca_dashboard.report import data
 from pca_dashboard.report.blocks import Text
@@ -60,7 +59,7 @@ def run() -> None:
     name = page.url_path or "overview"
     visit.set("page", name)
     view = st.session_state["view"] = View(t, visit, *current_source(visit, t))
-    st.html(_style(t, view.analysis.settings.basis, view.screen.presenting))
+    st.html(_style(t, view.screen.presenting))
     with st.sidebar:
         draw_sidebar(view)
     with st.container():
@@ -71,7 +70,7 @@ def run() -> None:
 
 
 @cache
-def _style(t: Translator, basis: Basis, presenting: bool) -> str:
+def _style(t: Translator, presenting: bool) -> str:
     """With the words that screen.css shows where Streamlit has none, or only English ones."""
     words = {
         "product": t("PCA Dashboard"),
@@ -79,7 +78,7 @@ def _style(t: Translator, basis: Basis, presenting: bool) -> str:
         "choose": t("Choose a file"),
         "rejected": t("The limit is {limit} MB, or the server is full.", limit=st.get_option("server.maxUploadSize")),
     }
-    variables = f"--basis: {BASIS_COLOURS[basis]};" + "".join(f'--{name}: "{text}";' for name, text in words.items())
+    variables = "".join(f'--{name}: "{text}";' for name, text in words.items())
     return f"<style>{STYLES}{PRESENTING if presenting else ''}:root {{ {variables} }}</style>"
 
 
@@ -89,7 +88,8 @@ def _draw_heading(view: View, title: str, name: str) -> None:
         size = f" · {data.size(analysis, t)}" if view.rank else ""
         parts.append(f'<span class="data">{escape(view.source.title + size)}</span>')
     if name not in (*LEARN, "data", "compare"):
-        parts.append(f'<span class="basis">{t.basis(analysis.settings.basis)}</span>')
+        basis = analysis.settings.basis
+        parts.append(f'<span class="basis" style="background: {BASIS_COLOURS[basis]}">{t.basis(basis)}</span>')
     st.html(f'<header class="page">{"".join(parts)}</header>')
     if view.file and view.file.refusal:
         text = t(

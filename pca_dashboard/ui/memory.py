@@ -45,7 +45,7 @@ def admitted(content: bytes) -> Iterator[None]:
 
 
 def release(upload: UploadedFile) -> None:
-    """Streamlit would keep a refused file's bytes until its visitor leaves."""
+    """Take the bytes from Streamlit, which would keep them until the visitor leaves and copy them on every click."""
     if runtime.exists() and (run := get_script_run_ctx()):
         runtime.get_instance().uploaded_file_mgr.remove_file(run.session_id, upload.file_id)  # type: ignore[attr-defined]
 

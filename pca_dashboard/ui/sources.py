@@ -136,11 +136,11 @@ def _follow_uploader() -> None:
             file.source = removed.source
             Choices().set("source", "upload")
         adopt("upload", file)
+        release(upload)
         try:
             with admitted(file.content):
-                pass
+                hold(file, len(file.content))
         except NoRoom as error:
-            release(upload)
             file.content, file.refusal, file.options = b"", NoRoom(error.template), {}
 
 

@@ -40,7 +40,7 @@ def test_points_times_arrows_rebuild_the_data_on_any_axes(small, basis, scaling)
 def test_the_axes_hold_everything_and_a_small_group_is_named(small):
     figure = biplot(pca.fit(small), t, Look(ellipses="data"), Overlay(pd.Series(list("xxxyy"))))
     assert "y has too few rows for an ellipse" in figure.note
-    assert len(figure.spec["data"]) == 4
+    assert [trace["mode"] for trace in figure.spec["data"]][:4] == ["markers", "markers", "lines", "lines+markers"]
     for axis in "xy":
         low, high = figure.spec["layout"][f"{axis}axis"]["range"]
         drawn = np.concatenate([trace[axis] for trace in figure.spec["data"]])
