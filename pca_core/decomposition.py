@@ -193,6 +193,12 @@ class PCAResult:
         """Runs of components with equal eigenvalues, whose eigenvectors are therefore not unique."""
         return [self.components[run].tolist() for run in eigen.tied_runs(self.solution.eigenvalues)]
 
+    @property
+    def dependent(self) -> list[str]:
+        """The variables that take part in an exact linear relation, which is what makes R singular."""
+        spanned = (self.decomposition.correlation_solution.eigenvectors**2).sum(axis=1)
+        return list(self.variables[spanned < 1 - 1e-11])
+
     def checked(self, k: int | None) -> int:
         """`k` if that many components exist; all of them for None."""
         if k is not None and not (isinstance(k, int | np.integer) and 1 <= k <= self.rank):

@@ -161,11 +161,10 @@ class Regression:
                 count=len(result.variables),
             )
         if result.rank < len(result.variables):
-            spanned = (result.decomposition.correlation_solution.eigenvectors**2).sum(axis=1)
             raise InputError(
                 "Ordinary least squares and variance inflation are undefined, because {names} are exactly "
                 "collinear. Leave one of them out to see both.",
-                names=result.variables[spanned < 1 - 1e-9].tolist(),
+                names=result.dependent,
             )
 
     @cached_property

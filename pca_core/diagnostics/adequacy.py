@@ -12,7 +12,6 @@ from pca_core.errors import InputError
 from pca_core.inputs import Floats, Positions
 
 NO_CORRELATION = 1e-20  # a sum of squared correlations that is only rounding
-IN_NULL_SPACE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +83,8 @@ def _invertible(result: PCAResult) -> Solution:
             n=result.n,
             p=p,
         )
-    outside = 1 - (solution.eigenvectors**2).sum(axis=1)
     raise InputError(
         "KMO and Bartlett's test are undefined, because {names} depend exactly on one another. "
         "Leave out those that repeat the others. The PCA itself is not affected.",
-        names=result.variables[outside > IN_NULL_SPACE].tolist(),
+        names=result.dependent,
     )

@@ -56,7 +56,7 @@ def _block(block: Block, t: Translator) -> str:
             table = block.cut(MOST_ROWS, MOST_COLUMNS, t)
             return _titled("table", table.title, _table(table), table.note)
         case Figure():
-            return _titled("figure", block.title, _figure(block), block.note)
+            return _titled("figure", block.title, _figure(block, t), block.note)
     return f"<div>{markup(block)}</div>"
 
 
@@ -79,13 +79,13 @@ def _table(table: Table) -> str:
     return f'<div class="scroll"><table><thead>{row("th", header)}</thead>{body}</table></div>'
 
 
-def _figure(figure: Figure) -> str:
+def _figure(figure: Figure, t: Translator) -> str:
     """In SVG, which prints sharply; a browser also allows only a few WebGL figures on one page."""
     traces = [
         trace | {"type": "scatter"} if trace.get("type") == "scattergl" else trace for trace in figure.spec["data"]
     ]
     spec = {"data": traces, "layout": figure.spec["layout"] | {"template": PAPER}}
-    config = toolbar(file_stem(figure.title), "svg")
+    config = toolbar(file_stem(figure.title), "svg", t)
     return str(
         plotly.io.to_html(
             spec,

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.decomposition import PCAResult
+from pca_dashboard.wording import Translator
 
 Spec: TypeAlias = dict[str, Any]
 
@@ -86,10 +87,32 @@ def enlarged(spec: Spec, factor: float) -> Spec:
     return {name: grown(part, name) for name, part in spec.items()}
 
 
-def toolbar(file_name: str, image_format: str) -> Spec:
-    """Plotly's configuration: nothing that leaves the machine, and a download fit for print."""
-    image = {"format": image_format, "scale": 4 if image_format == "png" else 1, "filename": file_name}
-    return {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": image}
+def toolbar(file_name: str, image_format: str, t: Translator) -> Spec:
+    """Plotly's configuration: few buttons, nothing that leaves the machine, and a download fit for print."""
+    words = {
+        "Download plot as a PNG": t("Save the figure"),
+        "Download plot": t("Save the figure"),
+        "Zoom": t("Zoom"),
+        "Pan": t("Pan"),
+        "Box Select": t("Select with a box"),
+        "Lasso Select": t("Select with a lasso"),
+        "Turntable rotation": t("Turn"),
+        "Reset axes": t("Reset the view"),
+        "Reset camera to default": t("Reset the view"),
+    }
+    return {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "showTips": False,
+        "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d", "orbitRotation", "resetCameraLastSave3d"],
+        "toImageButtonOptions": {
+            "format": image_format,
+            "scale": 4 if image_format == "png" else 1,
+            "filename": file_name,
+        },
+        "locale": "ours",
+        "locales": {"ours": {"dictionary": words}},
+    }
 
 
 def guide(*, x: float | None = None, y: float | None = None) -> Spec:

@@ -65,7 +65,7 @@ class Screen:
         finished = _finished[self.presenting]
         if figure not in finished:
             finished[figure] = _Finished(enlarged(figure.spec, ENLARGEMENT) if self.presenting else figure.spec)
-        config = toolbar(file_stem(*self.names, figure.title), self.image_format)
+        config = toolbar(file_stem(*self.names, figure.title), self.image_format, self.t)
         st.html(f'<h2 class="block-title">{escape(figure.title)}</h2>')
         key = f"figure {next(self.numbers)}"
         drawn = st.plotly_chart(finished[figure], key=key, config=config, alt=figure.title, **options)

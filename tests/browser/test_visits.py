@@ -77,7 +77,7 @@ def test_a_report_and_a_figure_download(visit, server):
     before.wait_for_element_state("hidden")
     page.keyboard.press("Escape")
     with page.expect_download() as figure:
-        page.locator(".modebar-btn[data-title^=Download]").first.click(force=True)
+        page.locator(".modebar-btn[data-title^=Save]").first.click(force=True)
     assert figure.value.suggested_filename == "wine-correlation-scree-plot.svg"
 
 

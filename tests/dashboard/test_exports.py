@@ -37,7 +37,7 @@ def sheets(content):
 
 @pytest.fixture
 def odd(small):
-    return small.set_axis(NAMES, axis=1).set_axis(["=A1", "{=B1}", "http://x", "@d", "</script><b>"])
+    return small.set_axis(NAMES, axis=1).set_axis(["=A1", "{=B1}", "http://x", "@d\x01", "</script><b>"])
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
@@ -61,7 +61,7 @@ def test_excel_follows_the_basis_and_keeps_scores_beside_their_rows(small):
 def test_no_name_becomes_a_formula_or_link_in_excel(odd):
     book = openpyxl.load_workbook(io.BytesIO(report(".xlsx", odd)))
     cells = [cell for sheet in book.worksheets[1:] for row in sheet.rows for cell in row]
-    assert {"=1+1", "{=B1}", "http://x"} <= {cell.value for cell in cells}
+    assert {"=1+1", "{=B1}", "http://x", "@d ", "</script><b>"} <= {cell.value for cell in cells}
     assert [cell for cell in cells if cell.data_type == "f" or cell.hyperlink] == []
 
 
@@ -70,7 +70,7 @@ def test_no_name_becomes_a_formula_in_csv(odd):
     assert content.startswith(b"\xef\xbb\xbf")
     read = pd.read_csv(io.BytesIO(content), index_col=0)
     assert read.columns.tolist() == ["'=1+1", *NAMES[1:]]
-    assert read.index.tolist()[::3] == ["'=A1", "'@d"]
+    assert read.index.tolist()[::3] == ["'=A1", "'@d\x01"]
     assert_allclose(read, -odd)
 
 
