@@ -80,11 +80,7 @@ def _table(table: Table) -> str:
 
 
 def _figure(figure: Figure, t: Translator) -> str:
-    """In SVG, which prints sharply; a browser also allows only a few WebGL figures on one page."""
-    traces = [
-        trace | {"type": "scatter"} if trace.get("type") == "scattergl" else trace for trace in figure.spec["data"]
-    ]
-    spec = {"data": traces, "layout": figure.spec["layout"] | {"template": PAPER}}
+    spec = figure.spec | {"layout": figure.spec["layout"] | {"template": PAPER}}
     config = toolbar(file_stem(figure.title), "svg", t)
     return str(
         plotly.io.to_html(

@@ -24,7 +24,7 @@ from pca_dashboard.report.charts import (
 from pca_dashboard.report.cloud import NEW_ROW, sample_note
 from pca_dashboard.wording import Translator
 
-MOST_ARROWS = 30
+MOST_ARROWS = 20
 MOST_ROW_LABELS = 150
 
 

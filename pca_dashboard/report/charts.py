@@ -73,18 +73,18 @@ def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 400, **layout: Any
     }
 
 
-def enlarged(spec: Spec, factor: float) -> Spec:
-    """Type and height grow together, so that labels keep their room."""
+def enlarged(spec: Spec) -> Spec:
+    """For a projector. The height grows less than the type, to fit the screen, and labels grow with their plane."""
 
-    def grown(part: Any, key: str) -> Any:
+    def grown(part: Any, key: str, factor: float) -> Any:
         if isinstance(part, list) and part and isinstance(part[0], dict):
-            return [grown(item, key) for item in part]
+            return [grown(item, key, 1.08 if key == "annotations" else factor) for item in part]
         if not isinstance(part, dict):
-            return round(part * factor) if key == "height" else part
+            return round(part * 1.08) if key == "height" else part
         sized = {"size": part["size"] * factor} if key.endswith("font") and "size" in part else {}
-        return {name: grown(value, name) for name, value in part.items()} | sized
+        return {name: grown(value, name, factor) for name, value in part.items()} | sized
 
-    return {name: grown(part, name) for name, part in spec.items()}
+    return {name: grown(part, name, 1.25) for name, part in spec.items()}
 
 
 def toolbar(file_name: str, image_format: str, t: Translator) -> Spec:

@@ -21,8 +21,8 @@ from pca_dashboard.report.charts import (
     text_width,
 )
 
-MOST_POINTS = 5000
-MOST_SVG_POINTS = 2000
+MOST_POINTS = 3000  # few enough for SVG; WebGL would paint them over the arrows, and allows few figures on a page
+MOST_EXTREMES = 50  # many more would draw a ring that is not in the data
 LABEL_SIZE = 12
 SHAPE = np.array([1.28, 1])
 TURNS = np.radians([0, 20, -20, 40, -40, 60, -60, 80, -80, 100, -100, 130, -130, 180])
@@ -30,11 +30,11 @@ GAPS = np.array([4, 12, 22, 34, 48, 64])
 
 
 def drawn_rows(points: Floats, most: int = MOST_POINTS) -> Positions:
-    """Every row or, of too many, the farthest tenth of `most` and a seeded sample of the others."""
+    """Every row or, of too many, the farthest and a seeded sample of the others."""
     if len(points) <= most:
         return np.arange(len(points))
     scaled = points / np.maximum(np.sqrt(np.einsum("ij,ij->j", points, points)), np.finfo(float).tiny)
-    farthest = strongest(np.einsum("ij,ij->i", scaled, scaled), most // 10)
+    farthest = strongest(np.einsum("ij,ij->i", scaled, scaled), MOST_EXTREMES)
     return np.union1d(farthest, np.random.default_rng(0).choice(len(points), most - len(farthest), replace=False))
 
 
@@ -42,7 +42,7 @@ def markers(points: Floats, names: Sequence[object] | pd.Index, marker: Spec, cr
     """Points in two or three dimensions that show their names on hover. `crowd` counts the whole figure's points."""
     solid = points.shape[1] == 3
     return {
-        "type": "scatter3d" if solid else "scatter" if crowd <= MOST_SVG_POINTS else "scattergl",
+        "type": "scatter3d" if solid else "scatter",
         "mode": "markers",
         **dict(zip("xyz", points.T.astype(np.float32), strict=False)),
         "text": [literal(name) for name in names],

@@ -17,7 +17,6 @@ from pca_dashboard.report.markup import markup
 from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 5000, 100
-ENLARGEMENT = 1.25
 ROW_PIXELS, MOST_VISIBLE_ROWS = 32, 15
 
 
@@ -64,7 +63,7 @@ class Screen:
     def figure(self, figure: Figure, **options: Any) -> Any:
         finished = _finished[self.presenting]
         if figure not in finished:
-            finished[figure] = _Finished(enlarged(figure.spec, ENLARGEMENT) if self.presenting else figure.spec)
+            finished[figure] = _Finished(enlarged(figure.spec) if self.presenting else figure.spec)
         config = toolbar(file_stem(*self.names, figure.title), self.image_format, self.t)
         st.html(f'<h2 class="block-title">{escape(figure.title)}</h2>')
         key = f"figure {next(self.numbers)}"
