@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -85,6 +86,11 @@ class Decomposition:
         return eigen.oriented(solution, self.variables.tolist())
 
 
+@lru_cache(maxsize=64)
+def _component_names(rank: int) -> pd.Index:
+    return pd.Index([f"PC{number}" for number in range(1, rank + 1)])
+
+
 @dataclass(frozen=True, eq=False)
 class PCAResult:
     """The r components with a positive eigenvalue, largest first. Tables have variables in rows; shares run 0 to 1."""
@@ -122,7 +128,7 @@ class PCAResult:
 
     @cached_property
     def components(self) -> pd.Index:
-        return pd.Index([f"PC{number}" for number in range(1, self.rank + 1)])
+        return _component_names(self.rank).view()
 
     @property
     def eigenvalues(self) -> pd.Series:

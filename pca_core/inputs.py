@@ -153,7 +153,9 @@ def as_input(data: Data) -> Observations | Matrix:
     if isinstance(data, Observations | Matrix):
         return data
     table = _as_frame(data)
-    return Observations(table, _numeric_columns(table))
+    return Observations(
+        table, _numeric_columns(table) if isinstance(data, pd.DataFrame) else tuple(table.columns.tolist())
+    )
 
 
 def as_text(column: pd.Series) -> pd.Series:

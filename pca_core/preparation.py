@@ -93,8 +93,10 @@ class Sample:
 
 def prepare(data: Observations, choice: Preparation) -> Sample:
     data = with_roles(data, choice)
-    names = pd.Index(data.variables)
-    values = _blanked(data.table[names].to_numpy(dtype=float, na_value=np.nan), names, choice.blanked_cells)
+    whole = data.variables == tuple(data.table.columns.tolist())  # selecting columns costs more than a small fit
+    table = data.table if whole else data.table[list(data.variables)]
+    names = table.columns
+    values = _blanked(table.to_numpy(dtype=float, na_value=np.nan), names, choice.blanked_cells)
     notices: list[Notice] = []
     if choice.blanked_cells:
         notices.append(Caution("You blanked {count:,} {count:cell|cells}.", count=len(choice.blanked_cells)))
