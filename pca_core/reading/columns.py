@@ -99,6 +99,38 @@ class Columns:
             )
         return notices
 
+    def misalignments(self, variables: list[int], *, is_spaced: bool) -> list[Notice]:
+        """Signs that cells are under the wrong names, or that the columns are not one table."""
+        notices: list[Notice] = []
+        headings, first, last = self.headings, min(self.names), max(self.names)
+        end = max((place for place, heading in enumerate(headings) if heading), default=last)
+        for place in range(variables[0] + 1, variables[-1]):
+            is_repeat = headings[place] and headings[place : place + 2] == headings[first : first + 2]
+            follows_gap = place in self.texts and not (self._counts[place - 1] or headings[place - 1])
+            if (is_repeat or follows_gap) and place in self.names and not notices:
+                notices.append(
+                    Caution(
+                        "A second table seems to start at the column {name}, and was read as more columns of the "
+                        "first. If its rows are other observations, move it below the first or to its own file.",
+                        name=self.names[place],
+                    )
+                )
+        lines = self.body.lines[:0]
+        if variables[-1] > end:
+            lines = self.body.lines[self.body.is_filled[:, variables[-1]]]
+        elif is_spaced:  # only cells that were kept as text tell a short line from a mark for missing
+            rows = self.body.texts.filter("number", column=variables[0])["row"].to_numpy()
+            lines = self.body.lines[rows[~self.body.is_filled[rows, end]]]
+        if len(lines):
+            notices.append(
+                Caution(
+                    "The cells on {lines:line|lines} {lines} do not match the columns in number. "
+                    "Check that the values are under the right names.",
+                    lines=lines.tolist(),
+                )
+            )
+        return notices
+
     def _unusable_cells(self, variables: list[int]) -> list[Notice]:
         body = self.body
         cells = body.texts.filter(pl.col("word"), pl.col("column").is_in(variables)).select("row", "column", "text")

@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 
 from pca_core.errors import InputError, Notice
-from pca_core.inputs import Floats, Reading
+from pca_core.inputs import Floats, Positions, Reading
 from pca_core.reading import dialect, numerals
 from pca_core.reading.encoding import Content, as_utf8
 from pca_core.reading.grid import Grid, Sheet, check_room, interpret, listed, listed_columns
@@ -32,6 +32,8 @@ def load_text(content: Content, options: Options) -> Sheet:
         content = content[:-1]
     content, encoding = as_utf8(content, options.encoding)
     content, declared = _plain_lines(content)
+    if len(content) < SAMPLE_BYTES and not (options.separator or declared):
+        content = dialect.unbracketed(content[:])
     first_line = 1
     if options.rows:
         content, first_line = _wanted_lines(content, options), options.rows[0]
@@ -69,7 +71,10 @@ def _parse(content: Content, separator: str, decimal: str | None, first_line: in
     row, height = shape[0], shape[0] + sum(count for _, count in blocks)
     notices: list[Notice] = []
     if decimal is None:
-        decimal, notices = numerals.decimal_mark(cells["text"].tail(30_000), separator)
+        sample = cells["text"].tail(30_000)
+        if blocks and not sample.str.contains(r"^\W*\d*[.,]\d[\d.,]*\W*$").any():
+            sample = _first_fractions(content, start, separator)
+        decimal, notices = numerals.decimal_mark(sample, separator)
     numbers = _widened(np.empty((height, 0)), shape[1], row)
     texts = [interpret(numbers, cells, decimal)]
     body = texts[0].filter(pl.col("row") >= row // 2)
@@ -81,6 +86,11 @@ def _parse(content: Content, separator: str, decimal: str | None, first_line: in
         rows = slice(row, row + count)
         if frame is not None and frame.shape == numbers[rows].shape:
             found = _stored(frame, numbers[rows])
+            if len(blank := _without_numbers(frame, numbers[rows])):  # Polars does not tell NA from an empty cell
+                lines = content[span].split(b"\n")
+                again = _split_tolerantly(b"".join(lines[at] + b"\n" for at in blank), separator, first_line + row)[1]
+                again = again.with_columns(row=pl.Series(blank[again["row"].to_numpy()], dtype=pl.Int32))
+                found = pl.concat([found, again], how="diagonal").unique(["row", "column"], maintain_order=True)
         else:
             shape, found = _split_tolerantly(content[span], separator, first_line + row)
             numbers = _widened(numbers, shape[1], row)
@@ -112,6 +122,26 @@ def _stored(frame: pl.DataFrame, numbers: Floats) -> pl.DataFrame:
             texts[place] = column
         numbers[:, place] = np.nan if place in texts else column.to_numpy()
     return listed_columns(list(texts.values()), list(texts)) if texts else pl.DataFrame()
+
+
+def _without_numbers(frame: pl.DataFrame, numbers: Floats) -> Positions:
+    """The rows in which every column of floats is missing."""
+    if pl.Float64 not in frame.dtypes:
+        return np.arange(0)
+    rows = np.flatnonzero(np.isnan(numbers[:, frame.dtypes.index(pl.Float64())]))
+    return rows[np.isnan(numbers[rows]).all(axis=1)]
+
+
+def _first_fractions(content: Content, start: int, separator: str) -> pl.Series:
+    """A sample of cells from the first line after `start` that may have a mark inside a number."""
+    patterns = {b'"': rb'"[-\d.]+,\d'} if separator == "," else {b",": rb",\d", b".": rb"\.\d"}
+    fields: list[bytes] = []
+    for mark, pattern in patterns.items():
+        if (at := content.find(mark, start)) >= 0 and (found := re.compile(pattern).search(content, at)):
+            at = content.rfind(b"\n", 0, found.start()) + 1
+            lines = content[at : _record_end(content, at, found.end() + SAMPLE_BYTES)]
+            fields += re.findall(rb'"[^"\n]*"|[^\n%b]+' % re.escape(separator.encode()), lines)
+    return pl.Series([field.decode().strip('"\r') for field in fields], dtype=pl.String)
 
 
 def _widened(numbers: Floats, width: int, filled: int) -> Floats:

@@ -8,9 +8,26 @@ from itertools import islice
 from pca_core.errors import InputError
 
 SEPARATORS = ("\t", ";", ",", "|", " ", "，", "'")  # where several fit, the first wins
-_NUMBER = re.compile(r"""[^\w,;|"]*,?\d[\d.,'\s]*(?:[eE][-+]?\d+)?[^\w,;|"]*(?<!,)""")
+_NUMBER = re.compile(r"""[^\w,;|"\[\]]*,?\d[\d.,'\s]*(?:[eE][-+]?\d+)?[^\w,;|"]*(?<!,)""")
 _UNDIVIDED = re.compile(r"[-\d.,]*\d(?:[\t;| ]+[-\d.,]+)+")
 _CUT_DECIMALS = re.compile(r'\w*\d"?[\t;| ]+"?[-\d]')  # what commas make of 1,5 2,5
+_LITERAL = re.compile(rb"(?:\w+ *= *)?(?:[\w.]+\()?([-+\d.,;eE\s\[\]{}&\\]+)\)?;?")
+_RULE = re.compile(r"\s*(:?-+:?)?\s*")
+
+
+def unbracketed(content: bytes) -> bytes:
+    """A matrix typed as in Python, MATLAB or LaTeX, as plain rows. Any other text is left as it is."""
+    if not (literal := _LITERAL.fullmatch(content.strip().replace("−".encode(), b"-"))):
+        return content
+    text = literal[1]
+    if re.match(rb"[\[{](?!,)|[^\n]*(&|\\\\)", text):
+        is_nested = re.match(rb"[\[{]\s*[\[{]", text)  # NumPy wraps long rows
+        rows = re.split(rb"[\]}]" if is_nested else rb"[\]};\n]|\\\\", text)
+        return b"\n".join(filter(None, (b"\t".join(re.findall(rb"[^\s,;&\[{]+", row)) for row in rows)))
+    rows = re.split(rb";\s*", text.rstrip(b";"))
+    is_square = len(rows) > 1 and max(len(re.split(rb"[\s,]+", row.strip())) for row in rows) == len(rows)
+    is_ended = text.count(b";") <= text.count(b"\n") + 1 if b"\n" in text else is_square
+    return b"\n".join(rows) if is_ended and not any(b"\n" in row for row in rows) else content
 
 
 def detect_separator(sample: bytes) -> str:
@@ -79,6 +96,8 @@ def _aligned(record: list[str], width: int, separator: str) -> list[str]:
     if record and record[0].startswith("#") and len(record) != width:
         # A comment, unless it is the header that NumPy writes.
         return record[1:] if record[0] == "#" and len(record) == width + 1 and not _is_number(record[1]) else []
+    if separator == "|" and "--" in "".join(record[:2]) and all(map(_RULE.fullmatch, record)):  # Markdown's rule
+        return []
     extra = len(record) - width
     if extra > 0 and width > 1 and _is_number(record[-1]) and not any(map(_is_number, record[: extra + 1])):
         # A label that holds the separator, as in New York or Korea, Rep.

@@ -10,7 +10,9 @@ from pca_core.reading.grid import Grid
 
 MOST_ROWS = 3
 _UNIT = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
-_LABEL_HEADING = re.compile(r"(?i)id|name|sample|gene|country|region|label|class|地区|名称|样品|样本|姓名|指标|编号")
+_LABEL_HEADING = re.compile(
+    r"(?i)id|name|sample|gene|country|region|label|class|variables?|变量|地区|名称|样品|样本|姓名|指标|编号"
+)
 
 
 def rows_above(grid: Grid, first: int, measured: NDArray[np.bool_]) -> list[int]:
@@ -44,7 +46,8 @@ def are_years(values: Floats) -> bool:
     if len(values) < 2 or not ((values % 1 == 0) & (values >= 1800) & (values <= 2100)).all():
         return False
     steps = np.diff(values)
-    return bool((steps != 0).all() and np.median(np.abs(steps)) <= 10)
+    is_ordered = abs(np.sign(steps).sum()) == len(steps) or len(set(values)) < len(values)  # or in repeated runs
+    return bool(is_ordered and (steps != 0).all() and np.median(np.abs(steps)) <= 10)
 
 
 def numbers_are_names(grid: Grid, row: int, measured: NDArray[np.bool_]) -> bool:

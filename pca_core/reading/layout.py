@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from pca_core.errors import Caution, InputError, Notice
 from pca_core.inputs import Positions
 from pca_core.lazy import cached_property
 from pca_core.reading import header
 from pca_core.reading.grid import Grid, tally
+
+# Words that stand in for a measurement, and so do not make their row a header or a note.
+_NO_READING = r"(?i)^(<\s*[\d.,]+|n\.?d\.?|bdl|<?lo[dq]|trace|未检出|#(div/0|value|num|ref)!)$"
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class _Rows:
         self.measured = grid.is_number[sample].sum(axis=0) > grid.is_word[sample].sum(axis=0)
         self.numbers -= tally(grid.is_number[:, ~self.measured], 1)
         self.words = tally(grid.is_word, 1) - tally(grid.is_word[:, ~self.measured], 1)
+        stand_ins = grid.texts.filter("word", pl.col("column").is_in(np.flatnonzero(self.measured))).filter(
+            pl.col("row") > int((self.words > 0).argmax()), pl.col("text").str.contains(_NO_READING)
+        )
+        np.subtract.at(self.words, stand_ins["row"].to_numpy(), 1)
         self.entries = self.filled - tally(grid.is_filled[:, ~self.measured], 1)
         self.is_data = (self.numbers > 0) & (self.numbers >= self.words)
         if not self.is_data.any():
@@ -75,6 +83,16 @@ def find_layout(grid: Grid, header_rows: int | None, *, whole: bool) -> Layout:
     notices: list[Notice] = []
     is_left_out = rows.filled[:end] > 0
     is_left_out[names] = is_left_out[body] = False
+    is_doubtful = is_left_out & (rows.numbers[:end] > 0)
+    is_doubtful[:first] = False
+    if doubtful := grid.lines[:end][is_doubtful].tolist():
+        is_left_out &= ~is_doubtful
+        notices.append(
+            Caution(
+                "Left out as notes, though they hold numbers: {lines:line|lines} {lines}. To keep them, set the lines.",
+                lines=doubtful,
+            )
+        )
     if skipped := grid.lines[:end][is_left_out].tolist():
         notices.append(
             Notice("{lines:Line|Lines} {lines} {lines:was|were} left out as titles or notes.", lines=skipped)

@@ -1,28 +1,49 @@
 """Recognising a covariance or correlation matrix, whole or as a triangle."""
 
+import re
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
-from pca_core.errors import InputError
+from pca_core.errors import Caution, InputError, Notice
 from pca_core.inputs import MAX_SHORT_SIDE, Floats
 from pca_core.reading.grid import Grid
 
-MOST_FOOT_ROWS = 4
+MOST_OTHER_ROWS = 4  # under the matrix, or under each of its rows
+_STATISTIC = re.compile(r"(?i)m|mean|s\.?d\.?|n|α|alpha|平?均[值数]|标准差")
 
 
-def find_matrix(body: Grid, names: list[str], *, insist: bool) -> pd.DataFrame | None:
+def find_matrix(body: Grid, names: list[str], *, insist: bool) -> tuple[pd.DataFrame, list[Notice]] | None:
     """The matrix that the rows hold, with NaN in an empty half. With `insist`, any square of numbers is one."""
+    notices: list[Notice] = []
+    if rows := _rows_among_others(body):
+        lines = np.delete(body.lines, rows).tolist()
+        notices.append(Notice("Lines that are not part of the matrix were left out: {lines}.", lines=lines))
+        body = body.take(np.array(rows))
     size, width = body.numbers.shape
+    statistics = [place for place, name in enumerate(names[:5]) if _STATISTIC.fullmatch(name)]
     counts = body.is_number[:MAX_SHORT_SIDE].sum(axis=1)
-    if 2 <= size <= min(width, MAX_SHORT_SIDE) and counts.max() <= size + 1:
+    if 2 <= size <= min(width + 1, MAX_SHORT_SIDE) and counts.max() <= size + 1 + len(statistics):
         body = _in_header_order(body, names)
         columns = np.flatnonzero(body.is_number.any(axis=0))
         values = np.where(body.is_number, body.numbers, np.nan)[:, columns]
         is_numbered = len(columns) > 0 and (np.diff(values[:, 0]) == 1).all()
-        for cells in [values, values[:, 1:]] if is_numbered else [values]:
+        choices = [(values, names, notices), (values[:, 1:], names, notices)][: 1 + is_numbered]
+        if len(statistics) >= 2 and size > 2:
+            aside = Notice("Columns beside the matrix were left out: {names}.", names=[names[p] for p in statistics])
+            others = ["" if place in statistics else name for place, name in enumerate(names)]
+            choices.append((values[:, ~np.isin(columns, statistics)], others, [*notices, aside]))
+        for cells, headings, said in choices:
+            above, beside = _labels(body, headings)
+            if (completed := _with_unit_diagonal(cells, above, beside)) is not None:
+                return completed, [
+                    *said,
+                    Caution("The matrix has no diagonal, so it was read as correlations, with 1 on the diagonal."),
+                ]
             square = _squared(cells)
             if square is not None and (insist or _is_matrix(square)):
-                return pd.DataFrame(square, columns=_variables(body, names))
+                return pd.DataFrame(square, columns=_variables(above, beside, size)), said
     if insist:
         raise InputError(
             "A matrix must be a square or a triangle of numbers, but this has {rows} rows and {columns} number "
@@ -33,15 +54,60 @@ def find_matrix(body: Grid, names: list[str], *, insist: bool) -> pd.DataFrame |
     return None
 
 
-def correlation_rows(body: Grid) -> int:
-    """How many rows a correlation matrix takes at the top, as papers print it over means and deviations. Or 0."""
-    if len(body.lines) <= body.numbers.shape[1] + MOST_FOOT_ROWS:
-        columns = np.flatnonzero(body.is_number.any(axis=0))
-        if len(columns) >= 3 and 0 < len(body.lines) - len(columns) <= MOST_FOOT_ROWS:
-            square = body.numbers[: len(columns), columns]
-            if (np.diag(square) == 1).all() and (square % 1 > 0).any() and _is_matrix(square):
-                return len(columns)
-    return 0
+def _rows_among_others(body: Grid) -> list[int]:
+    """The rows of a matrix that is printed over means and deviations, or between rows of significance. Or none."""
+    if len(body.lines) > (MOST_OTHER_ROWS + 1) * min(body.numbers.shape[1], 200) + body.numbers.shape[1]:
+        return []
+    columns = np.flatnonzero(body.is_number.any(axis=0))
+    size, rows = len(columns), [0]
+    if not 2 <= size < len(body.lines):
+        return []
+    for before, place in pairwise(columns):  # follow the 1s down the diagonal
+        ones = np.flatnonzero(body.numbers[rows[-1] + 1 :, place][: MOST_OTHER_ROWS + 1] == 1) + rows[-1] + 1
+        # A significance of 1.000 has a gap to its left, under the last 1.
+        rows += [*ones[body.is_number[ones, before]].tolist(), *ones.tolist()][:1]
+    has_ones = len(rows) == size and body.numbers[0, columns[0]] == 1
+    rows = rows if has_ones else list(range(size))
+    if len(body.lines) - 1 - rows[-1] > MOST_OTHER_ROWS or (size == 2 and body.is_number[1, columns[0]]):
+        return []
+    square = body.numbers[rows][:, columns]
+    is_symmetric = not (np.abs(square - square.T) > 0).any()
+    if has_ones:
+        is_telling = (np.modf(square)[0] != 0)[np.isfinite(square)].any() and (is_symmetric or rows[-1] < size)
+    else:
+        is_telling = size > 2 and is_symmetric and np.isfinite(square).all() and len(np.unique(square)) > size + 1
+    return rows if is_telling and _is_matrix(square) else []
+
+
+def _with_unit_diagonal(cells: Floats, above: list[str], beside: list[str]) -> pd.DataFrame | None:
+    """Correlations whose diagonal is blank, dashed or left off."""
+    present = np.isfinite(cells)
+    if present.sum() < 3 or (np.abs(cells) > 1).any():
+        return None
+    if np.array_equal(present, ~np.eye(len(cells), dtype=bool)):
+        square = np.where(present, cells, 1)
+        is_symmetric = np.allclose(square, square.T)
+        return pd.DataFrame(square, columns=_variables(above, beside, len(square))) if is_symmetric else None
+    triangle = _squared(cells[present.any(axis=1)])
+    if triangle is None or len(cells) > len(triangle) + 1 or (np.diag(triangle) == 1).all():
+        return None
+    size, is_lower = len(triangle) + 1, bool(np.isnan(triangle[0, -1]))
+    if not np.array_equal(np.isfinite(triangle if is_lower else triangle.T), np.tri(size - 1)):
+        return None
+    square = np.pad(triangle, ((1, 0), (0, 1)) if is_lower else ((0, 1), (1, 0)), constant_values=np.nan)
+    np.fill_diagonal(square, 1)
+    named = list(dict.fromkeys(above + beside if is_lower else beside + above))
+    if len(cells) == size:
+        return pd.DataFrame(square, columns=_variables(above, beside, size))
+    # Small covariances look the same, so the names must be one too many, or only this reading possible.
+    if len(named) == size and beside in ([], named[1:] if is_lower else named[:-1]):
+        return pd.DataFrame(square, columns=named)
+    is_only_reading = _least_eigenvalue(triangle) < -0.01 * np.nanmax(triangle) and _least_eigenvalue(square) > 0
+    return pd.DataFrame(square, columns=[""] * size) if is_only_reading and len(beside) == 0 else None
+
+
+def _least_eigenvalue(triangle: Floats) -> float:
+    return float(np.linalg.eigvalsh(np.fmax(triangle, triangle.T))[0])
 
 
 def _in_header_order(body: Grid, names: list[str]) -> Grid:
@@ -77,7 +143,8 @@ def _is_matrix(square: Floats) -> bool:
         return True
     is_paired = np.isfinite(upper) & np.isfinite(lower)
     if is_paired.mean() < 0.5:
-        return bool(is_plausible or (diagonal == 1).all())
+        is_small_triangle = len(square) > 2 and not is_paired.any() and (np.abs(diagonal) <= 1).all()
+        return bool(is_plausible or (diagonal == 1).all() or is_small_triangle)
     differing = np.count_nonzero(is_paired & ~np.isclose(upper, lower, rtol=1e-3, atol=0))
     if differing == 0:
         return bool(len(square) > 2 or is_plausible)
@@ -85,11 +152,15 @@ def _is_matrix(square: Floats) -> bool:
     return bool(len(square) > 2 and differing <= allowed and (is_plausible or len(square) > 3))
 
 
-def _variables(body: Grid, names: list[str]) -> list[str]:
-    """The names over the columns, or else those beside the rows."""
-    size = len(body.lines)
-    above = [name for name in names if name][-size:]
-    beside = np.flatnonzero(body.is_word.all(axis=0))
-    if len(beside) and (len(above) < size or all(name.strip("().").isdigit() for name in above)):
-        return body.column(beside[0]).to_list()
+def _labels(body: Grid, names: list[str]) -> tuple[list[str], list[str]]:
+    """The names over the columns that are not text, and those beside the rows."""
+    is_text = np.asarray(body.is_word.all(axis=0))
+    above = [name for name, skip in zip(names, is_text, strict=True) if name and not skip]
+    return above, body.column(int(is_text.argmax())).to_list() if is_text.any() else []
+
+
+def _variables(above: list[str], beside: list[str], size: int) -> list[str]:
+    above = above[-size:]
+    if beside and (len(above) < size or all(name.strip("().").isdigit() for name in above)):
+        return beside
     return above if len(above) == size else [""] * size

@@ -87,9 +87,9 @@ def _reason(name: str, values: Floats, is_first: bool, has_header: bool) -> Asid
         return None
     low, high, steps = values.min(), values.max(), np.diff(values)
     is_serial = bool(_SERIAL.search(name)) and (steps >= 0).all() and np.median([*steps, 1]) <= 1
-    is_index = (
-        is_first and has_header and (not name or _SERIAL.fullmatch(name)) and len(np.unique(values)) == len(values)
-    )
+    is_serial = is_serial and (low <= 1 or (steps > 0).all() or bool(_SERIAL.fullmatch(name)))
+    is_key = not name or (_SERIAL.fullmatch(name) and name not in ("企业", "学生"))  # these may be counts
+    is_index = is_first and has_header and is_key and len(np.unique(values)) == len(values)
     if _ID.search(name) or is_serial or is_index:
         return Aside.ID
     if (_YEAR.search(name) and 1800 <= low <= high <= 2100) or (_DATE.search(name) and low > 1800):

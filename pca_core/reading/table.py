@@ -13,7 +13,7 @@ from pca_core.reading.columns import Columns
 from pca_core.reading.files import Source, sheet_loaders
 from pca_core.reading.grid import Sheet
 from pca_core.reading.layout import Layout, find_layout
-from pca_core.reading.matrices import correlation_rows, find_matrix
+from pca_core.reading.matrices import find_matrix
 from pca_core.reading.options import Options
 from pca_core.reading.roles import assign_roles
 from pca_core.reading.totals import summary_rows
@@ -95,15 +95,9 @@ def _read_sheet(sheet: Sheet, options: Options) -> Observations | Matrix:
     if options.pivot:
         columns, more = reshape.pivoted(columns, options.pivot)
         notices += more
-    if options.kind != "observations":
-        if size := correlation_rows(columns.body):
-            notices.append(
-                Notice("Lines below the matrix were left out: {lines}.", lines=columns.body.lines[size:].tolist())
-            )
-            columns = Columns(columns.body.take(np.arange(size)), columns.headings)
-        values = find_matrix(columns.body, columns.headings, insist=options.kind == "matrix")
-        if values is not None:
-            return Matrix(values, notices=tuple(notices), reading=reading)
+    insist = options.kind == "matrix"
+    if options.kind != "observations" and (found := find_matrix(columns.body, columns.headings, insist=insist)):
+        return Matrix(found[0], notices=(*notices, *found[1]), reading=reading)
     if not layout.header and options.header is None:
         notices.append(Notice("No header was found, so the first row was read as data."))
     return _observations(columns, options, notices, reading)
@@ -123,6 +117,8 @@ def _observations(columns: Columns, options: Options, notices: list[Notice], rea
     _require_rows(len(columns.body.lines), options)
     check_size(len(columns.body.lines), len(roles.variables))
     notices = [*notices, *roles.notices, *columns.notices(roles.variables)]
+    if not (options.transpose or options.pivot):
+        notices += columns.misalignments(roles.variables, is_spaced=reading.separator == " ")
     variables = tuple(columns.names[place] for place in roles.variables)
     label, group = (None if place is None else columns.names[place] for place in (roles.label, roles.group))
     return Observations(columns.table(roles.variables), variables, label, group, tuple(notices), reading)
@@ -131,7 +127,7 @@ def _observations(columns: Columns, options: Options, notices: list[Notice], rea
 def _about_totals(rows: list[str | Message], *, kept: bool) -> Notice:
     if kept:
         return Caution("These rows seem to sum up the others, but are within the lines you chose: {rows}.", rows=rows)
-    return Notice("Left out as totals or averages of the other rows: {rows}. To keep them, set the lines.", rows=rows)
+    return Caution("Left out as totals or averages of the other rows: {rows}. To keep them, set the lines.", rows=rows)
 
 
 def _require_rows(count: int, options: Options) -> None:

@@ -14,7 +14,7 @@ _TOTAL = (
 # Average can be a rating, and Max a name, so these count only at the foot of the table.
 _STATISTIC = r"(?i)^(mean|average|avg|moyenne|mittelwert|平均[值数分]?|均值)$"
 _SPREAD = (
-    r"(?i)^(sd|std|stdev|stddev|standarddeviation|variance|median|min(imum)?|max(imum)?"
+    r"(?i)^(sd|std|stdev|stddev|standarddeviation|variance|median|min(imum)?|max(imum)?|n|count|cv|sem?|range"
     r"|标准差|方差|中位数|最[大小]值)$"
 )
 
@@ -41,7 +41,11 @@ def _named(columns: Columns) -> dict[int, str]:
     at_foot = pl.col("row") >= height - 6
     statistic = once & (at_foot | (pl.col("row") == 0)) & bare.str.contains(_STATISTIC)
     summary = bare.str.contains(_SUBTOTAL) | (once & bare.str.contains(_TOTAL)) | statistic
-    spread = once & at_foot & statistic.any() & bare.str.contains(_SPREAD)
+    extremes = (at_foot & bare.str.contains(r"(?i)^(min(imum)?|max(imum)?|最[大小]值)$")).sum() == 2
+    is_named = summary | bare.str.contains(_SPREAD)
+    first = pl.col("row").filter(at_foot & (statistic | bare.str.contains("(?i)^(min|max|最)"))).min()
+    is_short = bare.str.len_bytes() <= 2  # N and SE are also labels, so they count only below the others
+    spread = once & at_foot & (statistic.any() | extremes) & is_named & (~is_short | (pl.col("row") > first))
     return dict(cells.filter(summary | spread).sort("row").select("row", "text").rows())
 
 

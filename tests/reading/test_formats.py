@@ -2,6 +2,7 @@
 
 from datetime import date
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
@@ -110,3 +111,18 @@ def test_small_files_that_unpack_to_a_great_deal():
     pl.DataFrame({f"x{place}": zeros for place in range(120)}).write_parquet(parquet, statistics=False)
     with pytest.raises(InputError, match="132,000,000 cells"):
         read_table(parquet.getvalue())
+
+
+def test_a_legacy_workbook(table):
+    data = read_table(Path(__file__).with_name("table.xls"))
+    assert (data.reading.format, data.table.to_dict("list")) == ("xls", table.to_dict("list"))
+
+
+def test_a_mapped_file_reads_like_its_bytes(files, table, tmp_path, monkeypatch):
+    monkeypatch.setattr("pca_core.reading.files._WORTH_MAPPING", 0)
+    texts = [CSV.replace(*change) for change in [(b"\n", b"\r\n"), (b"\n", b"\r"), (b",", b"  ")]]
+    texts += [b"sep=,\n" + CSV, CSV + b"\x1a", ("各地区主要指标\n" + CSV.decode()).encode("gbk")]
+    for number, content in enumerate([*files.values(), *texts]):
+        (path := tmp_path / str(number)).write_bytes(content)
+        for rows in (None, read_table(content).reading.rows):
+            assert read_table(path, rows=rows).table.to_dict("list") == table.to_dict("list")

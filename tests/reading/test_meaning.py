@@ -105,6 +105,7 @@ def test_a_mistyped_pair_is_named(text):
 
 def test_a_square_table_is_not_a_matrix_and_the_kind_can_be_set():
     assert isinstance(read_table(b"5,2,7\n3,8,1\n4,9,6"), Observations)
+    assert isinstance(read_table(b"a,b,c\n-,,-.3\n.2,.5,1\n,1,.2"), Observations)
     assert isinstance(read_table(b"4,1\n1,9"), Matrix)
     assert isinstance(read_table(b"4,1\n1,9", kind="observations"), Observations)
 
@@ -127,3 +128,75 @@ def test_a_long_table_needs_a_pivot():
     np.testing.assert_array_equal(data.table[["gdp", "tax"]], [[5, 2], [9, 3], [4, np.nan]])
     with pytest.raises(InputError, match="B has more than one value for 2020"):
         read_table(LONG, pivot=("place", "year", "value"))
+
+
+SPSS = (
+    "Correlations\n,,a,b,c\na,{r},1,.600**,-.300\n,{p},,1.000,.107\n,{n},30,30,30\n"
+    "b,{r},.600**,1,.200\n,{p},1.000,,.289\n,{n},30,30,30\nc,{r},-.300,.200,1\n,{p},.107,.289,\n,{n},30,30,30\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        (SPSS.format(r="Pearson Correlation", p="Sig. (2-tailed)", n="N"), "4, 5, 7, 8, 10 and 11"),
+        (SPSS.format(r="皮尔逊相关性", p="显著性（双尾）", n="个案数"), "4, 5, 7, 8, 10 and 11"),
+        (",a,b,c\na,1,,\nb,.6,1,\n,(.001),,\nc,-.3,.2,1\n,(.1),(.3),", "4 and 6"),
+        ("Variable,M,SD,1,2,3\na,3.2,1.1,—,,\nb,4.5,.8,.6**,—,\nc,2.2,.9,-.3,.2,—", "M and SD"),
+        (",a,b,c\na,,,\nb,.6,,\nc,-.3,.2,", "no diagonal"),
+        ("Variable,M,SD,1,2\na,3.2,1.1,,\nb,4.5,.8,.6**,\nc,2.2,.9,-.3,.2", "M and SD"),
+        (",a,b\nb,.6,\nc,-.3,.2", "no diagonal"),
+        (",b,c\na,.6,-.3\nb,,.2", "no diagonal"),
+        (",a,b,c\na,-,,\nb,.6,-,\nc,-.3,.2,-", "no diagonal"),
+        (",a,b,c\na,—,.6,-.3\nb,,—,.2\nc,,,—", "no diagonal"),
+        (",a,b,c\na,-,.6,-.3\nb,.6,-,.2\nc,-.3,.2,-", "no diagonal"),
+        (",a,b,c,note\na,1,.6,-.3,x\nb,.6,1,.2,y\nc,-.3,.2,1,z", ""),
+    ],
+)
+def test_correlations_as_they_are_printed(text, notice):
+    matrix = read_table(text.encode())
+    assert (matrix.variables, matrix.values.to_numpy().tolist()) == (("a", "b", "c"), R)
+    assert notice in " ".join(map(str, matrix.notices))
+
+
+def test_a_bare_triangle_keeps_its_diagonal_if_it_can_be_covariances():
+    assert np.diag(read_table(b".6\n.1 .5\n.1 .2 .3").values).tolist() == [0.6, 0.5, 0.3]
+    assert read_table(b".2\n.6 .1\n.1 .2 .3").values.iloc[0].tolist() == [1, 0.2, 0.6, 0.1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[1, -2, 0], [-2, 5, 0], [0, 0, 2]]",
+        "array([[ 1, -2,  0],\n       [-2,  5,  0],\n       [ 0,  0,  2]])",
+        "[[ 1. -2.\n   0.]\n [-2.  5.\n   0.]\n [ 0.  0.\n   2.]]",
+        "S = [1 -2 0;\n -2 5 0;\n 0 0 2];",
+        "{{1,-2,0},{-2,5,0},{0,0,2}}",
+        "1 -2 0; -2 5 0; 0 0 2",
+        "1 -2 0;\r\n-2 5 0;\r\n0 0 2;\r\n",
+        "1 & -2 & 0 \\\\\n-2 & 5 & 0 \\\\\n0 & 0 & 2",
+        "     [,1] [,2] [,3]\n[1,]    1   -2    0\n[2,]   -2    5    0\n[3,]    0    0    2",
+    ],
+)
+def test_a_matrix_typed_as_in_a_program(text):
+    assert read_table(text.encode()).values.to_numpy().tolist() == [[1, -2, 0], [-2, 5, 0], [0, 0, 2]]
+
+
+def test_reliabilities_on_the_diagonal_are_refused():
+    with pytest.raises(InputError, match="variance"):
+        read_table(b",a,b,c\na,(.85),,\nb,.6,(.9),\nc,-.3,.2,(.8)")
+
+
+def test_covariances_over_their_means():
+    assert read_table(b",a,b,c\na,9,2,1\nb,2,4,3\nc,1,3,16\nMean,50,20,7").values["c"].tolist() == [1, 3, 16]
+
+
+@pytest.mark.parametrize(("name", "cells"), [("学生", "1200 870 3400"), ("leaf number", "4 4 5 7")])
+def test_counts_are_not_ids(name, cells):
+    assert beside_two_variables(name, cells).variables == (name, "a", "b")
+
+
+@pytest.mark.parametrize("foot", ["Total,8,65", "Min,1.5,10\nMax,4,35", "Mean,2.7,21.7\nSD,1,2\nN,3,3", "\nn,3,"])
+def test_leaving_out_a_row_of_numbers_is_a_caution(foot):
+    data = read_table(f"name,a,b\np,1.5,20\nq,2.5,10\nSE,4,35\n{foot}".encode())
+    assert (data.labels.tolist(), [type(notice) for notice in data.notices]) == (["p", "q", "SE"], [Caution])

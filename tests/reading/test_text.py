@@ -51,6 +51,7 @@ def small_blocks(monkeypatch):
         "name,a,b\n" + ROWS + "\nname,a,b\ns,7,8\nt,9,3\n",
         "name,a,b\n" + ROWS + "\x1a",
         "name,a,b\n,-,-\n" + ROWS,
+        "| name | a | b |\n|---|--:|--:|\n" + "".join(f"|{row.replace(',', '|')}|\n" for row in ROWS.split()),
     ],
 )
 def test_the_same_table_in_any_dress(text):
@@ -164,3 +165,44 @@ def test_variables_come_out_without_a_copy():
     assert list(data.table) == ["id", "a", "kind", "b"]
     assert data.table.index.tolist() == [1, 2, 3]
     assert np.shares_memory(values(data), values(data))
+
+
+@pytest.mark.parametrize(
+    ("text", "caution"),
+    [
+        (
+            "name,a,b,,k,c,d\np,1.5,20,,s,3,4\nq,2.5,10,,t,5,9\nr,4,35,,,,",
+            "second table seems to start at the column k",
+        ),
+        ("name,a,b,name,a,b\np,1.5,20,s,3,4\nq,2.5,10,t,5,9\nr,4,35,u,6,1", "at the column name (2)"),
+        ("name,a,b\np,7,5,20,1\nq,2,5,10,9\nr,4,1,35,3", "lines 2, 3 and 4 do not match"),
+        ("name a b c\np 1.5 20 3\nq     10 4\nr 4   35 9\ns 5   5  1", "line 3 do not match"),
+    ],
+)
+def test_columns_that_may_be_misaligned_are_pointed_out(text, caution):
+    assert any(caution in str(notice) for notice in read(text).notices if isinstance(notice, Caution))
+
+
+def test_rows_below_the_detection_limit_are_observations():
+    data = read("name,a,b\no,ND,ND\n" + ROWS + "s,<0.5,<0.1\n")
+    assert (data.variables, data.labels.tolist()) == (("a", "b"), list("opqrs"))
+
+
+def test_numbers_near_2000_in_no_order_are_not_years():
+    assert values(read("a,b,c\n1950,1960,1955\n1800,2500,2200\n1700,2300,2900\n"))[0].tolist() == [1950, 1960, 1955]
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(("label", "mark"), [("", "NA"), ("p,", "NA"), ("", "NaN")])
+def test_a_late_row_of_missing_cells_is_counted(label, mark):
+    rows = [f"{label}{row % 5}.5,{row % 7}" for row in range(900)]
+    rows[500], rows[600] = f"{label}{mark},{mark}", ""
+    data = read("\n".join(["a,b", *rows]))
+    assert (len(data.table), np.isnan(values(data)).sum()) == (899, 2)
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("separator", ";\t,")
+def test_the_decimal_mark_may_first_show_late(separator):
+    data = read(f"7{separator}3\n" * 500 + f'"1,234"{separator}"0,5"')
+    assert (values(data)[-1].tolist(), data.reading.decimal) == ([1.234, 0.5], ",")
