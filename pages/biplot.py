@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
                 "distances": t("Distances between rows are true"),
             }
             ellipses = {"none": t("None"), "data": t("Around 95% of the data"), "mean": t("95% confidence of the mean")}
-            few_names = bool(data.label) and len(data.table) <= 60
+            few_names = bool(data.label) and len(data.table) <= (35 if data.group else 60)
             look = biplot.Look(
                 scaling=choices.pick(t("Scaling"), "scaling", scalings, widget=st.radio),
                 ellipses=choices.pick(t("Ellipses"), "ellipses", ellipses, "data" if data.group else "none", st.radio),
@@ -41,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             )
 
 look = replace(look, axes=tuple(dict.fromkeys(names.index(name) for name in (x, y, z) if name)))
-if not view.on_phone:
+if not (view.on_phone or view.screen.presenting):
     look = replace(look, height=480, pixels=380)
 with heading:
     view.show(biplot.finding, look.axes)

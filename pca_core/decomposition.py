@@ -80,7 +80,7 @@ class Decomposition:
         if self.deviations is None:
             raise InputError(
                 "A correlation matrix does not tell the variances. "
-                "Give the standard deviations with the matrix, or use the correlation analysis."
+                "Give the standard deviations on the Data page, or use the correlation analysis."
             )
         solution = eigen.solve_covariance(self.correlation_solution, self.deviations)
         return eigen.oriented(solution, self.variables.tolist())

@@ -26,7 +26,9 @@ _YEAR = re.compile(
 )
 _DATE = re.compile(r"(?i)(^|[\W_])(date|datum|timestamp|datetime)$|日期")
 _PERIOD = re.compile(r"(?i)month|day|quarter|月份?|日|季度")
-_CLASS = re.compile(r"(?i)class|group|cluster|species|cultivar|category|type|label|target|类别|类型|组别|分组|品种")
+_CLASS = re.compile(
+    r"(?i)class|group|cluster|species|cultivar|category|type|label|target|batch|批次|类别|类型|组别|分组|品种"
+)
 
 
 class Aside(Enum):

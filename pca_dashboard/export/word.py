@@ -20,6 +20,7 @@ from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 200, 24
 LINE_LETTERS, TEXT_CM = 104, 16
+UNBROKEN_ROWS = 20
 THICK, THIN = 12, 6  # eighths of a point
 
 
@@ -115,16 +116,18 @@ def _three_lines(document: Any, rows: list[list[str]], needs: list[int], numeric
     widths, style = [Cm(TEXT_CM * need / sum(needs)) for need in needs], document.styles["Cell"].style_id
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
-    for texts, row in zip(rows, grid._tbl.tr_lst, strict=True):
+    header, *_ = grid_rows = grid._tbl.tr_lst
+    for texts, row in zip(rows, grid_rows, strict=True):
         for text, cell, width, number in zip(texts, row.tc_lst, widths, numeric, strict=True):
             cell.width, paragraph = width, cell.p_lst[0]
             paragraph.style, paragraph.alignment = style, WD_ALIGN_PARAGRAPH.RIGHT if number else None
+            paragraph.pPr.keepNext_val = row is grid_rows[0] or (
+                len(rows) <= UNBROKEN_ROWS and row is not grid_rows[-1]
+            )
             paragraph.add_r().text = printable(text)
-    header = grid._tbl.tr_lst[0]
     _child(header.get_or_add_trPr(), "tblHeader")
     for cell in header.tc_lst:
         _child(_child(cell.tcPr, "tcBorders"), "bottom", val="single", sz=THIN, color="000000")
-        cell.p_lst[0].get_or_add_pPr().keepNext_val = True
 
 
 def _child(parent: Any, tag: str, **attributes: object) -> Any:

@@ -230,7 +230,7 @@ def _arrow_traces(
 def _solid(traces: list[Spec], sets: list[tuple[pd.DataFrame, str, str]], titles: list[str], height: int) -> Spec:
     for every, colour, dash in sets:
         tips = _longest(every)
-        named = np.isin(np.arange(len(tips)), strongest(np.linalg.norm(tips, axis=1), 6))
+        named = _apart(tips.to_numpy())
         texts = [literal(shortened(name)) if shown else "" for name, shown in zip(tips.index, named, strict=True)]
         traces.append(
             plane.curve(plane.spokes(tips.to_numpy()), colour, line={"color": colour, "width": 4, "dash": dash})
@@ -239,5 +239,20 @@ def _solid(traces: list[Spec], sets: list[tuple[pd.DataFrame, str, str]], titles
         traces.append(
             ends | {"mode": "markers+text", "text": texts, "hovertext": ends["text"], "textfont": {"color": colour}}
         )
-    scene = {f"{name}axis": {"title": {"text": title}} for name, title in zip("xyz", titles, strict=True)}
-    return chart(traces, {}, {}, height, scene=scene | {"aspectmode": "data"})
+    scene = {f"{name}axis": {"title": {"text": title}, "nticks": 5} for name, title in zip("xyz", titles, strict=True)}
+    return chart(
+        traces,
+        {},
+        {},
+        height,
+        scene=scene | {"aspectmode": "data", "camera": {"eye": {"x": 1.1, "y": -2, "z": 0.9}}},
+        margin={"l": 0, "r": 0, "t": 30, "b": 0},
+    )
+
+
+def _apart(tips: Floats) -> list[bool]:
+    """Which arrows in space get a name: the longest of each bundle that points one way."""
+    lengths = np.linalg.norm(tips, axis=1)
+    together = tips @ tips.T > 0.9 * np.outer(lengths, lengths)
+    outdone = (together & (lengths > lengths[:, None])).any(axis=1)
+    return list(~outdone & (lengths > 0.3 * lengths.max()))

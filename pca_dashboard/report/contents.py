@@ -79,6 +79,7 @@ def chapters(analysis: Analysis, t: Translator, extras: Extras, *, with_data: bo
         ],
         t("Varimax rotation"): rotation.CHAPTER if extras.varimax else [],
         t("Scores"): _rows(extras, with_data) if analysis.result.has_rows else [],
+        t("Outliers"): [outliers.finding, outliers.picture, outliers.flagged] if analysis.result.has_rows else [],
         t("Compare"): [
             compare.finding,
             compare.variance,
@@ -110,8 +111,5 @@ def _rows(extras: Extras, with_data: bool) -> list[Step]:
     return [
         (supplementary.biplot_picture, extras.look, extras.colour, extras.supplementary),
         biplot.scores_and_data if with_data else biplot.scores,
-        outliers.finding,
-        outliers.picture,
-        outliers.flagged,
         *([(supplementary.new_rows, extras.new_rows)] if extras.new_rows else []),
     ]

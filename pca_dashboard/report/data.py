@@ -63,7 +63,11 @@ def finding(analysis: Analysis, t: Translator) -> list[Block]:
     else:
         roles = with_roles(data, analysis.settings.preparation)
         lead = t.sentences(
-            t("The table has {n:,} rows and {p:,} {p:variable|variables}.", n=len(data.table), p=len(roles.variables)),
+            t(
+                "The table has {n:,} rows, with {p:,} {p:variable|variables} in use.",
+                n=len(data.table),
+                p=len(roles.variables),
+            ),
             t("{name} labels the rows.", name=roles.label) if roles.label else "",
             t("{name} gives the groups.", name=roles.group) if roles.group else "",
         )

@@ -17,7 +17,7 @@ def paragraph(analysis: Analysis, t: Translator) -> list[Block]:
             t("Principal component analysis was applied to {p:,} variables on n = {n:,} rows.", p=p, n=result.n),
             t("{count:,} {count:row was|rows were} left out.", count=left_out)
             if left_out
-            else t("No row was left out."),
+            else t("None was left out for missing cells or by choice."),
             t("The divisor is {divisor}.", divisor="n − 1" if settings.ddof else "n"),
         )
     else:

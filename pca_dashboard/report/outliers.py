@@ -57,8 +57,7 @@ def finding(analysis: Analysis, t: Translator) -> list[Block]:
 def tally(found: Distances, t: Translator) -> str:
     total = len(found.t2)
     return t(
-        "{count:,} of {total:,} {total:row|rows} {count:is|are} beyond a limit; "
-        "chance alone would put about {share:.0%} there.",
+        "Rows beyond a limit: {count:,} of {total:,}. Chance alone would put about {share:.0%} there.",
         count=int((found.excess > 1).sum()),
         total=total,
         share=CHANCE if found.q is None else 1 - (1 - CHANCE) ** 2,

@@ -105,7 +105,7 @@ def formula(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         notes.append(
             t(
                 "{names} {names:is|are} better when smaller and {names:was|were} negated first, so signs may differ "
-                "from those on other pages.",
+                "from those of the plain analysis.",
                 names=ranking.smaller_is_better,
             )
         )
@@ -214,7 +214,7 @@ def _other_basis(ranking: Ranking, t: Translator) -> str:
             name=influence.idxmax(),
         )
     return t(
-        "With the basis set to {basis}, first place would go to {first}, and ranks would move by {move:,.1f} places "
+        "With the basis set to {basis}, first place is held by {first}, and ranks move by {move:,.1f} places "
         "on average.",
         basis=t.basis(basis),
         first=_holders(other, 1, t),

@@ -43,7 +43,7 @@ def rules(analysis: Analysis, t: Translator, parallel: bool = True) -> list[Bloc
     average = t("Eigenvalue above 1") if result.basis == "correlation" else t("Eigenvalue above average")
     found = {average: retention.average_eigenvalue(result), t("Broken stick"): retention.broken_stick(result)}
     notes, cautions = (
-        [t("A rule keeps the components whose bars rise above its line, up to the first that does not.")],
+        [t("A rule keeps the components whose eigenvalues exceed its threshold, up to the first that does not.")],
         [],
     )
     if parallel:

@@ -25,7 +25,8 @@ class Choices:
 
     def bind(self, name: str, default: Any = None) -> dict[str, Any]:
         """Arguments that tie a widget to a choice: `st.toggle(label, **choices.bind("ellipses", True))`."""
-        return self._tie(name, self.get(name, default), self.stored.get(("", "lang")))
+        value = self.get(name, default)
+        return self._tie(name, value, typed=not isinstance(value, bool | list | tuple))
 
     def pick(
         self,
@@ -42,23 +43,22 @@ class Choices:
         """
         labels = options if isinstance(options, Mapping) else {value: str(value) or "—" for value in options}
         value = next(value for value in (self.get(name, default), default, *labels) if value in labels)
-        tie = self._tie(name, value, labels[value])
+        tie = self._tie(name, value, typed=False)
         return widget(label, list(labels), format_func=labels.__getitem__, **tie | settings)
 
     def switch(self, label: str, name: str, options: Mapping[Any, str], default: Any = None, **settings: Any) -> Any:
         """`pick` as a row of buttons, for a few labels of our own."""
         return self.pick(label, name, options, default, st.segmented_control, required=True, **settings)
 
-    def _tie(self, name: str, value: Any, wording: object) -> dict[str, Any]:
+    def _tie(self, name: str, value: Any, *, typed: bool) -> dict[str, Any]:
+        """The browser loses a value in a closed popover, or whose label has changed, so every run sends it again.
+
+        That would wipe what is being typed, so such a field is told only of a new value, page or language.
+        """
         key, state = f"{name}@{self.scope}" if self.scope else name, self.state
-        # The browser knows a widget by its page and an option by its label, so it is told again when those change.
-        drawn = (self.stored.get(("", "page")), wording)
-        if (
-            key not in state
-            or _renamed(state[key], {}) != _renamed(value, {})
-            or self.stored.get(("drawn", key)) != drawn
-        ):
-            state[key], self.stored["drawn", key] = list(value) if isinstance(value, tuple) else value, drawn
+        place = (self.stored.get(("", "page")), self.stored.get(("", "lang")))
+        if not typed or key not in state or state[key] != value or self.stored.get(("drawn", key)) != place:
+            state[key], self.stored["drawn", key] = list(value) if isinstance(value, tuple) else value, place
         return {"key": key, "on_change": lambda: self.set(name, state[key])}
 
 

@@ -55,6 +55,7 @@ def run() -> None:
             for heading, pages in groups.items()
         },
         position="top",
+        expanded=True,
     )
     name = page.url_path or "overview"
     visit.set("page", name)
@@ -91,11 +92,14 @@ def _draw_heading(view: View, title: str, name: str) -> None:
         basis = analysis.settings.basis
         parts.append(f'<span class="basis" style="background: {BASIS_COLOURS[basis]}">{t.basis(basis)}</span>')
     st.html(f'<header class="page">{"".join(parts)}</header>')
-    if view.file and view.file.refusal:
-        text = t(
-            "{name} could not be used. {reason} The previous analysis stays; the Data page has controls for reading.",
-            name=view.file.name,
-            reason=view.file.refusal,
+    if view.file and view.file.refusal and name not in LEARN:
+        text = t.sentences(
+            t(
+                "{name} could not be used. {reason} The previous analysis stays.",
+                name=view.file.name,
+                reason=view.file.refusal,
+            ),
+            t("The Data page has controls for reading.") if name != "data" and view.file.content else "",
         )
         view.screen.draw(Text(text, "refusal"))
     if name not in LEARN:

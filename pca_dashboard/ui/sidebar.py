@@ -22,17 +22,8 @@ def draw_sidebar(view: View) -> None:
     counts[0] = t("Enough for {threshold:.0%}", threshold=settings.threshold)
     view.choices.pick(t("Components kept"), "k", counts, settings.k)
     visit.switch(t("Language"), "lang", LANGUAGES, width="stretch", label_visibility="collapsed")
-    exports = st.popover(
-        t("Export"),
-        icon=":material/download:",
-        width="stretch",
-        key="export",
-        on_change="rerun",
-        disabled=not view.rank,
-    )
-    if exports.open and view.rank:
-        with exports:
-            draw_exports(view)
+    if st.button(t("Export"), icon=":material/download:", width="stretch", key="export", disabled=not view.rank):
+        st.dialog(t("Export"), on_dismiss="rerun")(draw_exports)(view)
     if classroom.addresses() and st.button(t("Invite the class"), icon=":material/qr_code:", width="stretch"):
         st.dialog(t("Invite the class"))(classroom.invite)(t)
     st.toggle(t("Presentation mode"), **visit.bind("presenting", False))

@@ -104,9 +104,16 @@ class OwnFile:
         if isinstance(data, Matrix):
             check_possible(data)
         origin = Origin(self.name, self.content if self.typed else self.name, options)
-        source = Source(origin, data, uuid4().hex, {}, room=24)
+        source = Source(origin, data, f"{self.token} {_outline(data)}", {}, room=24)
         hold(source, BYTES_PER_CELL * (data.values if isinstance(data, Matrix) else data.table).size)
         return source
+
+
+def _outline(data: Observations | Matrix) -> int:
+    """Choices name rows and columns, so they hold for any reading of a file that gives the same ones."""
+    if isinstance(data, Matrix):
+        return hash((data.variables, data.is_correlation))
+    return hash((tuple(data.table.columns.tolist()), data.numeric, len(data.table)))
 
 
 def own_files() -> dict[str, OwnFile]:

@@ -94,7 +94,7 @@ def _forget(view: View) -> None:
 def private_blocks(view: View, build: Builder, *options: Hashable) -> list[Block]:
     """`view.blocks` for new rows. An example's cache is shared by all visitors, so these stay in the session."""
     latest: dict[Builder, tuple[Hashable, list[Block]]] = st.session_state.setdefault("private blocks", {})
-    key = (view.source.token, view.analysis.settings, view.t, options)
+    key = (view.source, view.analysis.settings, view.t, options)
     if build not in latest or latest[build][0] != key:
         with st.spinner(view.t("Working…"), show_time=True):
             latest[build] = key, build(view.analysis, view.t, *options)

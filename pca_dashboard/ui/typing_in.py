@@ -33,12 +33,12 @@ def ask_for_numbers(t: Translator) -> None:
         file.choices.set("encoding", "utf-8")
         file.choices.set("kind", "matrix" if way == "grid" else None)
         file.refresh(t)
-        adopt("typed", file)
-        if file.source and not file.refusal:
+        if file.source:
+            adopt("typed", file)
             Choices(file.source.token).set("n", n)
             visit.set("source", "typed")
             st.rerun()
-        if file.refusal:
+        elif file.refusal:
             st.html(markup(Text(t.say(file.refusal), "refusal")))
 
 
@@ -56,6 +56,8 @@ def _grid(visit: Choices, t: Translator) -> str:
         start.insert(0, "name", names)
         visit.set("grid start", start)
     columns = {"name": st.column_config.TextColumn(t("Name"), required=True)}
-    grid = st.data_editor(visit.get("grid start"), column_config=columns, placeholder="", key=f"grid {size}")
+    grid = st.data_editor(
+        visit.get("grid start"), column_config=columns, hide_index=True, placeholder="", key=f"grid {size}"
+    )
     visit.set("grid", grid)
     return str(grid.set_index("name").rename_axis(None).to_csv(sep="\t", header=grid["name"].tolist()))

@@ -53,6 +53,16 @@ def test_selected_points_show_as_rows(visit, server):
     expect(page.get_by_test_id("stDataFrame").first.locator("tbody tr")).to_contain_text(["Alaska"])
 
 
+def test_a_closed_popover_keeps_its_choices(visit, server):
+    page = visit(f"{server.url}/biplot")
+    press(page, "Covariance")
+    expect(page.locator("p.finding")).to_contain_text("100.0%")
+    page.get_by_role("button", name="More").click()
+    expect(page.get_by_role("radio", name="Around 95% of the data")).to_be_checked()
+    page.get_by_text("Distances between rows are true").click()
+    expect(page.locator("p.remark").first).to_contain_text(re.compile("Distance scaling.*centre.*Each ellipse"))
+
+
 def test_names_stay_text_on_screen_and_in_a_report(visit, server, tmp_path):
     page = visit(f"{server.url}/variables")
     upload(page, table_text(NAMES))
@@ -74,8 +84,8 @@ def test_a_report_and_a_figure_download(visit, server):
     assert report.value.path().read_bytes().startswith(b"PK")
     before = page.locator(".js-plotly-plot").first.element_handle()
     page.get_by_text("SVG", exact=True).click()
-    before.wait_for_element_state("hidden")
     page.keyboard.press("Escape")
+    before.wait_for_element_state("hidden")
     with page.expect_download() as figure:
         page.locator(".modebar-btn[data-title^=Save]").first.click(force=True)
     assert figure.value.suggested_filename == "wine-correlation-scree-plot.svg"

@@ -43,7 +43,7 @@ def test_a_flip_reaches_the_tables():
 
 def test_an_id_is_the_label_until_the_visitor_says_otherwise():
     visitor = Visitor("data").upload(WITH_ID)
-    assert "2 variables. id labels the rows." in visitor.finding
+    assert "2 variables in use. id labels the rows." in visitor.finding
     visitor.choose("variables", ["id", "b", "c"])
     assert_allclose(eigenvalues(visitor), [2.32311, 0.67135, 0.00555], atol=5e-6)
 
@@ -79,6 +79,14 @@ def test_suspect_cells_are_blanked_with_a_click_and_restored():
     assert "Alcohol [1] = 1423 and Proline [2] = -999" in visitor.text
     assert "2 of 178 rows have missing cells" in visitor.go("data").open_tab("Prepare").click("blank").text
     assert "2 cells look like a slip" in visitor.open_tab("Prepare").click("restore").text
+
+
+def test_preparation_outlives_a_reading_that_gives_the_same_table():
+    visitor = Visitor("data").upload(WITH_ID).open_tab("Prepare").choose("log", ["b"])
+    file = visitor.app.session_state["files"]["upload"]
+    visitor.app.session_state["choices"][file.token, "decimal"] = "."
+    assert "b is analysed as ln(x)" in visitor.run().text
+    assert file.options == {"decimal": "."}
 
 
 def test_a_pasted_matrix_with_its_sample_size():
