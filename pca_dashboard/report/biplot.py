@@ -245,7 +245,7 @@ def _solid(traces: list[Spec], sets: list[tuple[pd.DataFrame, str, str]], titles
         {},
         {},
         height,
-        scene=scene | {"aspectmode": "data", "camera": {"eye": {"x": 1.1, "y": -2, "z": 0.9}}},
+        scene=scene | {"aspectmode": "data", "camera": {"eye": {"x": 1, "y": -2.2, "z": 0.7}, "center": {"z": -0.2}}},
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
     )
 

@@ -47,7 +47,7 @@ def markers(points: Floats, names: Sequence[object] | pd.Index, marker: Spec, cr
         **dict(zip("xyz", points.T.astype(np.float32), strict=False)),
         "text": [literal(name) for name in names],
         "hoverinfo": "text+x+y+z+name" if solid else "text+x+y+name",
-        "marker": {"size": 4 if solid or crowd > 1000 else 6 if crowd > 100 else 8, "opacity": 0.7, **marker},
+        "marker": {"size": 2.5 if solid else 4 if crowd > 1000 else 6 if crowd > 100 else 8, "opacity": 0.7, **marker},
         "name": "",
         "showlegend": bool(trace.get("name")),
         **trace,

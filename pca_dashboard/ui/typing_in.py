@@ -44,7 +44,7 @@ def ask_for_numbers(t: Translator) -> None:
 
 def _grid(visit: Choices, t: Translator) -> str:
     """The grid as tab-separated text, so that it is read like any paste."""
-    size = st.number_input(t("Variables"), 2, LARGEST_GRID, width=260, **visit.bind("grid size", 3))
+    size = st.number_input(t("Number of variables"), 2, LARGEST_GRID, width=260, **visit.bind("grid size", 3))
     st.caption(t("Fill in one triangle, diagonal included: variances, or 1 for a correlation matrix."))
     if f"grid {size}" not in st.session_state:  # the editor starts afresh whenever the table handed to it changes
         names = [f"X{number}" for number in range(1, size + 1)]
