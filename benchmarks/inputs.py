@@ -3,6 +3,7 @@
 import contextlib
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pandas as pd
@@ -39,12 +40,14 @@ def csv_file(folder, n, p, seed, *, gaps=0.0, groups=False, **dialect):
 
 def run(*command):
     """Seconds and peak megabytes. The peak is read from outside, since a child inherits its parent's own record."""
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
+    peak, start = 0, time.perf_counter()
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    with ThreadPoolExecutor(1) as pool:
+        ended = pool.submit(lambda: (process.wait(), time.perf_counter()))
+        while not wait([ended], timeout=0.03).done:  # seldom, so as not to take a core's time from it
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
-            time.sleep(0.005)
-    if process.returncode:
+    status, end = ended.result()
+    if status:
         raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, peak / 1e6
+    return end - start, peak / 1e6

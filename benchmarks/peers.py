@@ -57,7 +57,7 @@ def command(seed):
     yield "File", "Script (s)", "analyze (s)", "Times faster", "Script peak (MB)", "analyze peak (MB)"
     commands = [sys.executable, Path(__file__).with_name("baseline_script.py")], [COMMAND, "analyze"]
     with TemporaryDirectory() as folder:
-        for path in (WINE, csv_file(Path(folder), 200, 20_000, seed), csv_file(Path(folder), 1_000_000, 50, seed)):
+        for path in (WINE, csv_file(Path(folder), 200, 20_000, seed), csv_file(Path(folder), 920_000, 50, seed)):
             peer, own = np.median([[run(*each, path) for each in commands] for _ in range(ROUNDS)], axis=0)
             yield (
                 f"{path.name}, {path.stat().st_size / 1e6:.3g} MB",

@@ -69,12 +69,7 @@ def _parse(content: Content, separator: str, decimal: str | None, first_line: in
     shape, cells = _split_tolerantly(content[:start], separator, first_line)
     blocks = list(_blocks(content, start, max(BLOCK_BYTES, 1000 * shape[1])))  # each block costs a little a column
     row, height = shape[0], shape[0] + sum(count for _, count in blocks)
-    notices: list[Notice] = []
-    if decimal is None:
-        sample = cells["text"].tail(30_000)
-        if blocks and not sample.str.contains(r"^\W*\d*[.,]\d[\d.,]*\W*$").any():
-            sample = _first_fractions(content, start, separator)
-        decimal, notices = numerals.decimal_mark(sample, separator)
+    decimal, notices = (decimal, []) if decimal else _decimal_mark(cells, content, start, separator)
     numbers = _widened(np.empty((height, 0)), shape[1], row)
     texts = [interpret(numbers, cells, decimal)]
     body = texts[0].filter(pl.col("row") >= row // 2)
@@ -86,11 +81,8 @@ def _parse(content: Content, separator: str, decimal: str | None, first_line: in
         rows = slice(row, row + count)
         if frame is not None and frame.shape == numbers[rows].shape:
             found = _stored(frame, numbers[rows])
-            if len(blank := _without_numbers(frame, numbers[rows])):  # Polars does not tell NA from an empty cell
-                lines = content[span].split(b"\n")
-                again = _split_tolerantly(b"".join(lines[at] + b"\n" for at in blank), separator, first_line + row)[1]
-                again = again.with_columns(row=pl.Series(blank[again["row"].to_numpy()], dtype=pl.Int32))
-                found = pl.concat([found, again], how="diagonal").unique(["row", "column"], maintain_order=True)
+            if len(blank := _without_numbers(frame, numbers[rows])):
+                found = _with_marks(found, content[span], blank, separator, first_line + row)
         else:
             shape, found = _split_tolerantly(content[span], separator, first_line + row)
             numbers = _widened(numbers, shape[1], row)
@@ -101,6 +93,22 @@ def _parse(content: Content, separator: str, decimal: str | None, first_line: in
             texts.append(kept.with_columns(pl.col("row") + row))
         row += count
     return Grid(numbers, pl.concat(texts), np.arange(height) + first_line), decimal, notices
+
+
+def _decimal_mark(cells: pl.DataFrame, content: Content, rest: int, separator: str) -> tuple[str, list[Notice]]:
+    """From the first cells or, if those are all whole numbers, from the first fractions in the `rest`."""
+    sample = cells["text"].tail(30_000)
+    if rest < len(content) and not sample.str.contains(r"^\W*\d*[.,]\d[\d.,]*\W*$").any():
+        sample = _first_fractions(content, rest, separator)
+    return numerals.decimal_mark(sample, separator)
+
+
+def _with_marks(found: pl.DataFrame, block: bytes, blank: Positions, separator: str, first_line: int) -> pl.DataFrame:
+    """Polars does not tell NA from an empty cell, so the `blank` rows are divided again."""
+    lines = block.split(b"\n")
+    again = _split_tolerantly(b"".join(lines[at] + b"\n" for at in blank), separator, first_line)[1]
+    again = again.with_columns(row=pl.Series(blank[again["row"].to_numpy()], dtype=pl.Int32))
+    return pl.concat([found, again], how="diagonal").unique(["row", "column"], maintain_order=True)
 
 
 def _ahead(work: Callable[[Any], pl.DataFrame | None], items: Sequence[Any]) -> Iterator[pl.DataFrame | None]:

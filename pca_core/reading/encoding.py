@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from mmap import mmap
 from typing import TypeAlias
 
+import numpy as np
+
 from pca_core.errors import InputError
 
 Content: TypeAlias = bytes | mmap
@@ -16,11 +18,11 @@ _PIECE = 1 << 17
 
 def as_utf8(content: Content, encoding: str | None) -> tuple[Content, str]:
     """The same text in UTF-8, and the encoding that it had. A large file is never held as one string."""
-    # The sample starts where plain ASCII ends, which may be far into the file.
-    sample = next((piece for piece in _pieces(content) if not piece.isascii() or b"\0" in piece), None)
-    if sample is None and encoding is None:
-        return content, "utf-8"
-    encoding = encoding or detect_encoding(sample or b"")
+    if encoding is None:
+        if np.frombuffer(content, np.int8).min(initial=1) > 0:  # plain ASCII
+            return content, "utf-8"
+        # The sample starts where plain ASCII ends, which may be far into the file.
+        encoding = detect_encoding(next(piece for piece in _pieces(content) if not piece.isascii() or b"\0" in piece))
     try:
         b"\0".decode(encoding, "ignore")  # refuses codecs such as zip, which are not for text
         text = b"".join(piece.encode() for piece in codecs.iterdecode(_pieces(content), encoding))

@@ -253,6 +253,6 @@ def _solid(traces: list[Spec], sets: list[tuple[pd.DataFrame, str, str]], titles
 def _apart(tips: Floats) -> list[bool]:
     """Which arrows in space get a name: the longest of each bundle that points one way."""
     lengths = np.linalg.norm(tips, axis=1)
-    together = tips @ tips.T > 0.9 * np.outer(lengths, lengths)
+    together = tips @ tips.T > 0.7 * np.outer(lengths, lengths)
     outdone = (together & (lengths > lengths[:, None])).any(axis=1)
     return list(~outdone & (lengths > 0.3 * lengths.max()))
