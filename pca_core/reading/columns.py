@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import polars as pl
+from numpy.typing import NDArray
 
 from pca_core.errors import MOST_NAMES, Caution, Message, Notice
 from pca_core.inputs import Positions, distinct_names
 from pca_core.lazy import cached_property
 from pca_core.reading import numerals
-from pca_core.reading.grid import Grid, as_slice, tally
+from pca_core.reading.grid import NOT_NUMBER, WORD, Grid, as_slice, tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +22,12 @@ class Columns:
     headings: list[str]
 
     @cached_property
+    def _numbers(self) -> NDArray[np.int32]:
+        return tally(self.body.is_number, 0)
+
+    @cached_property
     def _counts(self) -> Positions:
-        return tally(self.body.is_filled, 0).astype(np.intp)
+        return np.add(self._numbers, self.body.count(0, NOT_NUMBER), dtype=np.intp)
 
     @cached_property
     def _strays(self) -> list[int]:
@@ -33,7 +38,7 @@ class Columns:
 
     @cached_property
     def _has_values(self) -> Positions:
-        return np.flatnonzero(self.body.is_number.any(axis=0) | self.body.is_word.any(axis=0))
+        return np.flatnonzero(self._numbers + self.body.count(0, WORD))
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -48,8 +53,8 @@ class Columns:
     def numeric(self) -> list[int]:
         """Columns with more numbers than words, other than codes such as 007."""
         body = self.body
-        numbers = tally(body.is_number, 0)
-        is_numeric = (numbers > 0) & (numbers >= tally(body.is_word, 0))
+        numbers = self._numbers
+        is_numeric = (numbers > 0) & (numbers >= body.count(0, WORD))
         codes = body.texts.filter("number").filter(pl.col("text").str.contains(numerals.CODE))
         for place, padded, count in codes.group_by("column").agg(pl.col("text").min(), pl.len()).rows():
             if (padded.startswith("0") or count == numbers[place]) and not (body.numbers[:, place] % 1 > 0).any():
@@ -67,7 +72,7 @@ class Columns:
 
     def _text(self, place: int) -> pl.Series:
         cells = self.body.column(place)
-        is_mark = self.body.is_filled[:, place] & ~self.body.is_word[:, place] & ~self.body.is_number[:, place]
+        is_mark = self.body.count(1, NOT_NUMBER, ~WORD, pl.col("column") == place) > 0
         if not is_mark.any() or cells.n_unique() == len(cells):  # among names that all differ, NA is Namibia
             return cells
         return cells.set(pl.Series(is_mark), None)

@@ -13,6 +13,7 @@ from pca_core.inputs import MAX_CELLS, MAX_SHORT_SIDE, Floats, Positions, Readin
 from pca_core.lazy import cached_property
 from pca_core.reading import numerals
 
+WORD, NOT_NUMBER = pl.col("word"), ~pl.col("number")
 MARGIN = 20  # rows and columns that may be titles and labels, and so do not count towards the limits
 
 
@@ -45,6 +46,11 @@ class Grid:
     def _marked(cells: pl.DataFrame, marked: NDArray[np.bool_]) -> NDArray[np.bool_]:
         marked[cells["row"].to_numpy(), cells["column"].to_numpy()] = True
         return marked
+
+    def count(self, axis: int, *conditions: pl.Expr) -> NDArray[np.int32]:
+        """Like `tally`, for the text cells that meet the conditions. On a large grid it spares building a mask."""
+        places = self.texts.filter(*conditions)["row" if axis else "column"].to_numpy()
+        return np.bincount(places, minlength=self.numbers.shape[1 - axis]).astype(np.int32)
 
     def row(self, place: int) -> list[str]:
         """One row as text, with "" for an empty cell."""

@@ -9,7 +9,7 @@ from pca_core.errors import Caution, InputError, Notice
 from pca_core.inputs import Positions
 from pca_core.lazy import cached_property
 from pca_core.reading import header
-from pca_core.reading.grid import Grid, tally
+from pca_core.reading.grid import NOT_NUMBER, WORD, Grid, tally
 
 # Words that stand in for a measurement, and so do not make their row a header or a note.
 _NO_READING = r"(?i)^(<\s*[\d.,]+|n\.?d\.?|bdl|<?lo[dq]|trace|未检出|#(div/0|value|num|ref)!)$"
@@ -29,17 +29,17 @@ class _Rows:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.numbers, self.filled = tally(grid.is_number, 1), tally(grid.is_filled, 1)
+        self.numbers = tally(grid.is_number, 1)
+        self.filled = self.numbers + grid.count(1, NOT_NUMBER)
         sample = np.flatnonzero(self.numbers)
         sample = sample[:: len(sample) // 5000 + 1]
-        self.measured = grid.is_number[sample].sum(axis=0) > grid.is_word[sample].sum(axis=0)
+        self.measured = grid.is_number[sample].sum(axis=0) > grid.count(0, WORD, pl.col("row").is_in(sample))
+        is_measured = pl.col("column").is_in(np.flatnonzero(self.measured))
         self.numbers -= tally(grid.is_number[:, ~self.measured], 1)
-        self.words = tally(grid.is_word, 1) - tally(grid.is_word[:, ~self.measured], 1)
-        stand_ins = grid.texts.filter("word", pl.col("column").is_in(np.flatnonzero(self.measured))).filter(
-            pl.col("row") > int((self.words > 0).argmax()), pl.col("text").str.contains(_NO_READING)
-        )
-        np.subtract.at(self.words, stand_ins["row"].to_numpy(), 1)
-        self.entries = self.filled - tally(grid.is_filled[:, ~self.measured], 1)
+        self.words = grid.count(1, WORD, is_measured)
+        below_names = pl.col("row") > int((self.words > 0).argmax())
+        self.words -= grid.count(1, WORD, is_measured, below_names, pl.col("text").str.contains(_NO_READING))
+        self.entries = self.numbers + grid.count(1, NOT_NUMBER, is_measured)
         self.is_data = (self.numbers > 0) & (self.numbers >= self.words)
         if not self.is_data.any():
             raise InputError(
@@ -69,7 +69,7 @@ class _Rows:
 
 def find_layout(grid: Grid, header_rows: int | None, *, whole: bool) -> Layout:
     """`whole` says that the user chose these lines, so that they hold one table."""
-    if not grid.is_filled.any():
+    if grid.texts.is_empty() and not grid.is_number.any():
         raise InputError("There is nothing to read: the file or sheet is empty. Choose another one.")
     rows = _Rows(grid)
     names, first = _detect_top(rows)
@@ -109,7 +109,8 @@ def find_layout(grid: Grid, header_rows: int | None, *, whole: bool) -> Layout:
 
 def _detect_top(rows: _Rows) -> tuple[list[int], int]:
     """The header rows, and the first row after them."""
-    grid, measured, first = rows.grid, rows.measured, rows.first_data()
+    measured, first = rows.measured, rows.first_data()
+    grid = rows.grid.take(np.arange(min(first + 50, len(rows.filled))))
     below = grid.numbers[first + 1 : first + 4, measured]
     could_be_chance = measured.sum() < 3 and first > 0 and rows.words[first - 1] == measured.sum()
     if header.are_years(grid.numbers[first, measured]) and not (could_be_chance or any(map(header.are_years, below))):
@@ -141,7 +142,7 @@ def _body(rows: _Rows, first: int, end: int, names: list[int]) -> Positions:
     keep = (rows.entries > 0) | (rows.filled > 1)
     keep[:first] = keep[end:] = False
     if names and keep[first : first + 1].any() and rows.filled[first] < rows.usual:  # dashes in place of units
-        keep[first] = (grid.is_number[first] | grid.is_word[first]).any()
+        keep[first] = grid.is_number[first].any() or grid.count(1, WORD)[first]
     is_wordy = keep & (rows.words > rows.numbers)
     # A header may be repeated on each page, or where files were joined.
     for name in names if is_wordy.any() else []:
