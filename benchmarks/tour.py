@@ -14,17 +14,20 @@ from tests.live import CHROMIUM, COMMAND, QUIET, serving
 SHAPES = [(100_000, 50), (1_000_000, 50), (200, 20_000)]
 HEADS = [f"{n:,} x {p:,}" for n, p in SHAPES]
 
-# Clicks, and waits until the script has run and no figure or table is still loading.
+# Clicks, and waits until the page has new content, the script has ended and no figure or table is still loading.
 SETTLE = """async control => {
+    const titles = () => [...document.querySelectorAll("[data-testid=stMain] :is(.stHtml, label)")]
+        .map(text => text.textContent).join();
     const running = () => !document.querySelector("[data-test-script-state=notRunning]");
     const loading = () => document.querySelector("[data-testid=stSkeleton], [data-stale=true]");
-    const frame = () => new Promise(requestAnimationFrame), start = performance.now();
-    let ran = false;
-    const observer = new MutationObserver(() => ran = true);
-    observer.observe(document.body, {subtree: true, attributeFilter: ["data-test-script-state"]});
+    const frame = () => new Promise(requestAnimationFrame), before = titles(), start = performance.now();
+    const empty = () => document.querySelector("[role=tabpanel]")
+        && !document.querySelector("[role=tabpanel] :is(.stHtml, label, button)");
     control.click();
-    while (!ran && performance.now() - start < 5000 || running() || loading()) await frame();
-    observer.disconnect();
+    while (titles() == before || empty() || running() || loading()) {
+        if (performance.now() - start > 30000) throw Error("no answer to " + control.textContent);
+        await frame();
+    }
     await frame();
     return (performance.now() - start) / 1000;
 }"""
