@@ -18,7 +18,7 @@ from pca_dashboard.wording import Translator
 
 TOP = 3  # rows above a table's numbers: its title, its note and its header
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 2**20 - TOP, 2**14 - 1, 10_000_000
-TEXT_WIDTH = 84  # a wider column would run off a printed page
+TEXT_WIDTH = 72  # a wider column would run off a printed page
 A4 = 9
 
 

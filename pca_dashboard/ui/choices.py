@@ -23,6 +23,10 @@ class Choices:
     def set(self, name: str, value: Any) -> None:
         self.stored[self.scope, name] = _renamed(value, {shown: english for english, shown in self.names.items()})
 
+    def key(self, name: str) -> str:
+        """Of the choice's widget."""
+        return f"{name}@{self.scope}" if self.scope else name
+
     def bind(self, name: str, default: Any = None) -> dict[str, Any]:
         """Arguments that tie a widget to a choice: `st.toggle(label, **choices.bind("ellipses", True))`."""
         value = self.get(name, default)
@@ -55,7 +59,7 @@ class Choices:
 
         That would wipe what is being typed, so such a field is told only of a new value, page or language.
         """
-        key, state = f"{name}@{self.scope}" if self.scope else name, self.state
+        key, state = self.key(name), self.state
         place = (self.stored.get(("", "page")), self.stored.get(("", "lang")))
         if not typed or key not in state or state[key] != value or self.stored.get(("drawn", key)) != place:
             state[key], self.stored["drawn", key] = list(value) if isinstance(value, tuple) else value, place

@@ -5,6 +5,7 @@ import streamlit as st
 from pca_core.inputs import BASES
 from pca_dashboard.examples import EXAMPLES, teachers_files
 from pca_dashboard.ui import classroom
+from pca_dashboard.ui.choices import Choices
 from pca_dashboard.ui.exporting import draw_exports
 from pca_dashboard.ui.sources import own_files
 from pca_dashboard.ui.typing_in import ask_for_numbers
@@ -34,11 +35,15 @@ def _choose_data(view: View) -> None:
     titles = {slot: f"▸ {file.source.title}" for slot, file in own_files().items() if file.source}
     titles |= {name: name for name in teachers_files()} | {name: t.say(each.title) for name, each in EXAMPLES.items()}
 
-    def choose() -> None:
-        visit.set("source", st.session_state["source"])
-        visit.set("latest", st.session_state["source"])
+    # A new file makes a new menu. The old one's value, sent with a click already under way, would undo the upload.
+    menu = Choices("menu " + " ".join(file.source.token for file in own_files().values() if file.source))
+    menu.set("source", visit.get("source"))
 
-    visit.pick(t("Data"), "source", titles, on_change=choose)
+    def choose() -> None:
+        for name in ("source", "latest"):
+            visit.set(name, st.session_state[menu.key("source")])
+
+    menu.pick(t("Data"), "source", titles, on_change=choose)
     st.file_uploader(t("Or drop a CSV, Excel or SPSS file"), key="upload")
     if st.button(t("Type or paste numbers"), icon=":material/edit:", width="stretch", key="type"):
         st.dialog(t("Type or paste numbers"), width="large")(ask_for_numbers)(t)

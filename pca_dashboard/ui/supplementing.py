@@ -22,7 +22,7 @@ def chosen_variables(view: View) -> tuple[str, ...]:
 
 def choose_variables(view: View) -> None:
     t, data, before = view.t, view.analysis.data, chosen_variables(view)
-    key = f"supplementary@{view.choices.scope}"
+    key = view.choices.key("supplementary")
     st.session_state[key] = list(before)  # on every run, as two pages share this control and it may refuse a choice
     st.multiselect(
         t("Supplementary variables"),

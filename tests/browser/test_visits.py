@@ -97,6 +97,7 @@ def test_a_class_shares_the_teachers_files_and_nothing_else(visit, tmp_path):
     with serving("--data", tmp_path, **settings) as server:
         first, second = visit(server.url), visit(f"{server.url}/?example=week1.csv")
         upload(first, table_text("pqrs"), "secret.csv")
+        expect(first.locator("header.page")).to_contain_text("secret.csv")
         press(first, "中文")
         press(first, "协方差阵")
         expect(first.locator("header.page")).to_contain_text("secret.csv · 30 行，4 个变量协方差阵")

@@ -89,6 +89,12 @@ def test_preparation_outlives_a_reading_that_gives_the_same_table():
     assert file.options == {"decimal": "."}
 
 
+def test_the_menu_switches_between_an_upload_and_the_examples():
+    visitor = Visitor().upload(WITH_ID, "mine.csv")
+    assert "Colour film" in visitor.choose("source", "film").text
+    assert "mine.csv" in visitor.choose("source", "upload").text
+
+
 def test_a_pasted_matrix_with_its_sample_size():
     visitor = Visitor().click("type")
     visitor.widget("pasted").set_value("1\n.6 1\n.3 .2 1")
