@@ -91,7 +91,7 @@ class Columns:
         return pd.concat(parts, axis=1)[list(self.names.values())]
 
     def notices(self, variables: list[int]) -> list[Notice]:
-        notices = self._unusable_cells(variables)
+        notices = [unusable] if (unusable := self._unusable_cells(variables)) else []
         if empty := [name for place, name in enumerate(self.headings) if name and place not in self.names]:
             notices.append(Notice("{names} {names:has|have} no values, and so {names:is|are} left out.", names=empty))
         if self._strays:
@@ -136,28 +136,18 @@ class Columns:
             )
         return notices
 
-    def _unusable_cells(self, variables: list[int]) -> list[Notice]:
-        body = self.body
-        cells = body.texts.filter(pl.col("word"), pl.col("column").is_in(variables)).select("row", "column", "text")
-        places = self._infinite
-        found = cells.sort("row", "column").head(MOST_NAMES).rows() + [
-            (i, j, str(body.numbers[i, j])) for i, j in places
-        ]
-        if not found:
-            return []
+    def _unusable_cells(self, variables: list[int]) -> Notice | None:
+        cells = self.body.texts.filter(WORD, pl.col("column").is_in(variables)).select("row", "column", "text")
+        infinite = [(row, place, str(self.body.numbers[row, place])) for row, place in self._infinite]
         shown = [
             Message("“{text}” ({name}, row {row:,})", text=text[:40], name=self.names.get(place, ""), row=row + 1)
-            for row, place, text in found[:MOST_NAMES]
+            for row, place, text in (cells.sort("row", "column").head(MOST_NAMES).rows() + infinite)[:MOST_NAMES]
         ]
-        count = len(cells) + len(places)
-        if count > len(shown):
-            return [
-                Notice(
-                    "{count:,} cells are not numbers, and count as missing. The first are {cells}.",
-                    count=count,
-                    cells=shown,
-                )
-            ]
-        return [
-            Notice("{cells} {cells:is not a number, and counts|are not numbers, and count} as missing.", cells=shown)
-        ]
+        if (count := len(cells) + len(infinite)) > len(shown):
+            return Notice(
+                "{count:,} cells are not numbers, and count as missing. The first are {cells}.",
+                count=count,
+                cells=shown,
+            )
+        few = Notice("{cells} {cells:is not a number, and counts|are not numbers, and count} as missing.", cells=shown)
+        return few if shown else None

@@ -1,11 +1,12 @@
 """SPSS and Parquet files to grids. Both name their columns, and the names count as line 1."""
 
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 import polars as pl
 
-from pca_core.inputs import Reading
+from pca_core.inputs import MAX_CELLS, Reading, check_size
 from pca_core.reading.encoding import as_utf8, detect_encoding
 from pca_core.reading.grid import Sheet, check_room, from_cells, listed, listed_columns
 from pca_core.reading.options import Options
@@ -16,10 +17,10 @@ LONGEST_LABEL = 40
 def load_parquet(content: bytes, options: Options) -> Sheet:
     scan = pl.scan_parquet(BytesIO(content))
     schema = scan.collect_schema()
-    span = _data_rows(scan.select(pl.len()).collect().item(), len(schema), options)
-    flat = [name for name, dtype in schema.items() if not dtype.is_nested() and dtype != pl.Binary]
-    frame = scan.slice(span.start, len(span)).collect()[flat]
-    names = ["" if name.startswith("__index_level_") else name for name in flat]
+    flat = {place: dtype for place, dtype in enumerate(schema.dtypes()) if not dtype.is_nested() and dtype != pl.Binary}
+    span = _data_rows(scan.select(pl.len()).collect().item(), [dtype.is_numeric() for dtype in flat.values()], options)
+    frame = scan.select(pl.nth(list(flat))).slice(span.start, len(span)).collect()
+    names = ["" if name.startswith("__index_level_") else name for name in frame.columns]
     return _as_sheet(frame.get_columns(), names, span, Reading("parquet", decimal=options.decimal, header=1))
 
 
@@ -28,9 +29,12 @@ def load_spss(content: bytes, options: Options) -> Sheet:
 
     # Old files misstate their encoding. Latin-1 passes every byte through, to be decoded like any other text.
     _, about = pyreadstat.read_sav(BytesIO(content), metadataonly=True, encoding="latin1", output_format="dict")
-    check_room(about.number_rows or 0, len(about.column_names))
-    frame, about = pyreadstat.read_sav(BytesIO(content), encoding="latin1", output_format="polars")
-    span = _data_rows(*frame.shape, options)
+    is_numeric = [kind != "string" for kind in about.readstat_variable_types.values()]
+    whole, most = replace(options, rows=None), MAX_CELLS // max(sum(is_numeric), 1) + 1
+    _data_rows(about.number_rows or 0, is_numeric, whole)
+    frame, about = pyreadstat.read_sav(BytesIO(content), encoding="latin1", output_format="polars", row_limit=most)
+    _data_rows(len(frame), is_numeric, whole)  # a file need not state how many rows it has
+    span = _data_rows(len(frame), is_numeric, options)
     columns = [
         _with_value_labels(column, about.variable_value_labels.get(column.name, {}))
         for column in frame[span.start : span.stop].get_columns()
@@ -57,10 +61,12 @@ def _with_value_labels(column: pl.Series, labels: dict[float | int, str]) -> pl.
     return column
 
 
-def _data_rows(height: int, width: int, options: Options) -> range:
+def _data_rows(height: int, is_numeric: list[bool], options: Options) -> range:
+    """The wanted rows, unless they are past the limits."""
     lines = options.span(height + 1)
     span = range(max(lines.start - 1, 0), lines.stop - 1)
-    check_room(len(span), width)
+    check_size(*(len(span), sum(is_numeric))[:: -1 if options.transpose else 1])
+    check_room(len(span), len(is_numeric))
     return span
 
 

@@ -40,7 +40,7 @@ def load_text(content: Content, options: Options) -> Sheet:
     separator = options.separator or declared or dialect.detect_separator(content[: _sample_end(content)])
     divider = separator if separator.isascii() else "\x1f"  # Polars divides at one byte
     if separator == " ":
-        content = dialect.single_spaced(content[:])
+        content = dialect.cells_quoted(content[:], content[: _sample_end(content)])
     elif divider != separator:
         content = content[:].replace(separator.encode(), divider.encode())
     grid, decimal, notices = _parse(content, divider, options.decimal, first_line)

@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from mmap import mmap
 from typing import TypeAlias
@@ -37,6 +38,8 @@ def as_utf8(content: Content, encoding: str | None) -> tuple[Content, str]:
 def detect_encoding(sample: bytes) -> str:
     import chardet
 
+    # Long runs of ASCII drown the evidence of a word or two. They go in pairs of bytes, to keep UTF-16 in step.
+    sample = re.sub(rb"(?<=[\t-~]{2})(?:[\t-~]{2})+(?=[\t-~]{2})", b"", sample)
     found = chardet.detect(sample, include_encodings=ENCODINGS + _VARIANTS, compat_names=False)["encoding"]
     if found is None:
         raise InputError(

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_core.errors import Notice
+from pca_core.errors import Caution, Notice
 from pca_core.inputs import MAX_CELLS, MAX_SHORT_SIDE, Floats, Positions, Reading, check_size
 from pca_core.lazy import cached_property
 from pca_core.reading import numerals
@@ -128,6 +128,28 @@ def from_cells(numbers: Floats, cells: pl.DataFrame, lines: Iterable[int], readi
         decimal, notices = numerals.decimal_mark(cells["text"].head(100_000), None)
     grid = Grid(numbers, interpret(numbers, cells, decimal), np.fromiter(lines, np.intp))
     return Sheet(grid, replace(reading, decimal=decimal), notices)
+
+
+def without_units(sheet: Sheet) -> Sheet:
+    """Cells such as 1.5 kg become numbers where most of their column has that unit, and none has another."""
+    grid, text, unit = sheet.grid, pl.col("text"), pl.col("text").str.extract(numerals.QUANTITY, 2)
+    # Any word after a fraction is a unit, but 3rd, 1班 and 2 Jan are labels.
+    is_sure = unit.str.contains(f"^{numerals.UNIT}$") | (unit.is_not_null() & text.str.contains(r"\d[.,]\d"))
+    top = grid.texts.filter(pl.col("row") < 100, WORD).filter(is_sure).filter(pl.len().over("column") > 1)
+    if top.is_empty():
+        return sheet
+    is_found = WORD & pl.col("column").is_in(top["column"].to_list()) & unit.is_not_null()
+    filled, chosen, notices = tally(grid.is_number, 0) + grid.count(0, WORD), [], list(sheet.notices)
+    kinds = grid.texts.filter(is_found).group_by("column", maintain_order=True)
+    for place, cells, count in kinds.agg(text.filter(unit.is_first_distinct()), pl.len()).rows():
+        if 2 * count >= filled[place] and len(cells) == 1:
+            chosen.append(place)
+        elif 2 * count >= filled[place]:
+            notices.append(Caution("The column with {cells} mixes units, and is left out. Use one.", cells=cells[:2]))
+    is_found &= pl.col("column").is_in(chosen)
+    cells = grid.texts.filter(is_found).with_columns(text.str.extract(numerals.QUANTITY))
+    texts = pl.concat([grid.texts.filter(~is_found), interpret(grid.numbers, cells, sheet.reading.decimal or ".")])
+    return Sheet(Grid(grid.numbers, texts, grid.lines), sheet.reading, notices)
 
 
 def as_slice(places: Positions) -> slice | Positions:

@@ -9,8 +9,8 @@ from pca_core.inputs import Floats
 from pca_core.reading.grid import Grid
 
 MOST_ROWS = 3
-_UNIT = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
-_LABEL_HEADING = re.compile(
+UNIT_HEADING = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
+LABEL_HEADING = re.compile(
     r"(?i)id|name|sample|gene|country|region|label|class|variables?|变量|地区|名称|样品|样本|姓名|指标|编号"
 )
 
@@ -33,7 +33,7 @@ def extended(grid: Grid, row: int, measured: NDArray[np.bool_]) -> list[int]:
             (upper & ~lower & measured).any()
             or ((upper & ~lower).any() and upper[measured.argmax()])
             or len(set(cells)) < len(cells)
-            or 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells)
+            or 2 * sum(bool(UNIT_HEADING.fullmatch(cell)) for cell in cells) > len(cells)
         )
         if upper.sum() < 2 or not (is_needed or (upper == lower).all()):
             break
@@ -58,7 +58,7 @@ def numbers_are_names(grid: Grid, row: int, measured: NDArray[np.bool_]) -> bool
         return False
     corner = int(grid.is_filled[row + 1 : row + 50].any(axis=0).argmax())
     heading, steps = grid.row(row)[corner], np.diff(values)
-    if _LABEL_HEADING.fullmatch(heading):
+    if LABEL_HEADING.fullmatch(heading):
         return True
     if not heading and grid.is_filled[row + 1 : row + 50, corner].all():
         return bool(not measured[corner] or (steps == 1).all())

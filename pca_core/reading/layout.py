@@ -56,11 +56,14 @@ class _Rows:
 
     def first_data(self) -> int:
         starts = np.flatnonzero(self.is_data & self.is_full)
-        # A lone row of numbers just above the names is part of the title, as in "Year, 2020".
-        is_names = (self.words > self.numbers) & (self.filled > self.filled[starts[0]])
-        is_title = np.flatnonzero(is_names[starts[0] : starts[min(3, len(starts) - 1)]])
-        if len(is_title) and not self.words[: starts[0]].any():
-            return int(starts[starts > starts[0] + is_title[0]][0])
+        # A lone row of numbers just above the names is part of the title, as in "Year, 2020", and so are the
+        # settings that an instrument lists, one to a line.
+        is_names = (self.words[:200] > self.numbers[:200]) & (self.filled[:200] > self.filled[starts[0]])
+        for row in np.flatnonzero(is_names[: starts[-1]]):
+            above, below = np.split(starts, [np.searchsorted(starts, row)])
+            is_title = len(above) <= 3 and not self.words[: starts[0]].any()
+            if len(above) and (is_title or np.median(self.filled[above]) <= 2 <= self.numbers[below[0]]):
+                return int(below[0])
         return int(starts[0])
 
     def is_sparse_data(self, row: int) -> bool:
@@ -80,23 +83,19 @@ def find_layout(grid: Grid, header_rows: int | None, *, whole: bool) -> Layout:
         first = names[-1] + 1 if names else top
     end = len(grid.lines) if whole else _next_table(rows, first)
     body = _body(rows, first, end, names)
-    notices: list[Notice] = []
     is_left_out = rows.filled[:end] > 0
     is_left_out[names] = is_left_out[body] = False
-    is_doubtful = is_left_out & (rows.numbers[:end] > 0)
-    is_doubtful[:first] = False
-    if doubtful := grid.lines[:end][is_doubtful].tolist():
-        is_left_out &= ~is_doubtful
-        notices.append(
-            Caution(
-                "Left out as notes, though they hold numbers: {lines:line|lines} {lines}. To keep them, set the lines.",
-                lines=doubtful,
-            )
-        )
-    if skipped := grid.lines[:end][is_left_out].tolist():
-        notices.append(
-            Notice("{lines:Line|Lines} {lines} {lines:was|were} left out as titles or notes.", lines=skipped)
-        )
+    left_out = np.flatnonzero(is_left_out)
+    is_doubtful = (rows.numbers[left_out] > 0) & (left_out >= first)
+    doubtful, skipped = (grid.lines[left_out[kind]].tolist() for kind in (is_doubtful, ~is_doubtful))
+    notices = [
+        Caution(
+            "Left out as notes, though they hold numbers: {lines:line|lines} {lines}. To keep them, set the lines.",
+            lines=doubtful,
+        ),
+        Notice("{lines:Line|Lines} {lines} {lines:was|were} left out as titles or notes.", lines=skipped),
+    ]
+    notices = [notice for notice in notices if notice.values["lines"]]
     if end < len(grid.lines):
         notices.append(
             Caution(

@@ -7,20 +7,27 @@ import numpy as np
 import pandas as pd
 
 from pca_core.errors import Caution, InputError, Notice
-from pca_core.inputs import MAX_SHORT_SIDE, Floats
+from pca_core.inputs import MAX_SHORT_SIDE, Floats, Matrix
 from pca_core.reading.grid import Grid
 
 MOST_OTHER_ROWS = 4  # under the matrix, or under each of its rows
 _STATISTIC = re.compile(r"(?i)m|mean|s\.?d\.?|n|α|alpha|平?均[值数]|标准差")
+_CORRELATION = r"(?i)^(pearson.?|皮尔[逊森])?([ck]orr?[eé]la[tc]i[oó]n( coefficient| \w+ pearson)?|相关性?|相关系数)$"
+_COUNT = r"(?i)^(n|个案数|样本[量数])$"
 
 
-def find_matrix(body: Grid, names: list[str], *, insist: bool) -> tuple[pd.DataFrame, list[Notice]] | None:
-    """The matrix that the rows hold, with NaN in an empty half. With `insist`, any square of numbers is one."""
-    notices: list[Notice] = []
-    if rows := _rows_among_others(body):
+def find_matrix(body: Grid, names: list[str], *, insist: bool) -> Matrix | None:
+    """The matrix that the rows hold. With `insist`, any square of numbers is one."""
+    n, notices = None, list[Notice]()
+    is_short = len(body.lines) <= (MOST_OTHER_ROWS + 1) * min(body.numbers.shape[1], 200) + body.numbers.shape[1]
+    if is_short and (rows := _rows_called(body, _CORRELATION, least=2) or _rows_among_others(body)):
         lines = np.delete(body.lines, rows).tolist()
         notices.append(Notice("Lines that are not part of the matrix were left out: {lines}.", lines=lines))
-        body = body.take(np.array(rows))
+        counted = body.numbers[[row for row in _rows_called(body, _COUNT, least=1) if row not in rows]]
+        sizes = sorted({int(size) for size in counted[np.isfinite(counted)] if size >= 2})
+        n, body = sizes[0] if len(sizes) == 1 else None, body.take(np.array(rows))
+        if len(sizes) > 1:
+            notices.append(Notice("N differs between pairs ({sizes}), so set the sample size yourself.", sizes=sizes))
     size, width = body.numbers.shape
     statistics = [place for place, name in enumerate(names[:5]) if _STATISTIC.fullmatch(name)]
     counts = body.is_number[:MAX_SHORT_SIDE].sum(axis=1)
@@ -37,13 +44,11 @@ def find_matrix(body: Grid, names: list[str], *, insist: bool) -> tuple[pd.DataF
         for cells, headings, said in choices:
             above, beside = _labels(body, headings)
             if (completed := _with_unit_diagonal(cells, above, beside)) is not None:
-                return completed, [
-                    *said,
-                    Caution("The matrix has no diagonal, so it was read as correlations, with 1 on the diagonal."),
-                ]
+                unit = Caution("The matrix has no diagonal, so it was read as correlations, with 1 on the diagonal.")
+                return Matrix(completed, n, notices=(*said, unit))
             square = _squared(cells)
             if square is not None and (insist or _is_matrix(square)):
-                return pd.DataFrame(square, columns=_variables(above, beside, size)), said
+                return Matrix(pd.DataFrame(square, columns=_variables(above, beside, size)), n, notices=tuple(said))
     if insist:
         raise InputError(
             "A matrix must be a square or a triangle of numbers, but this has {rows} rows and {columns} number "
@@ -54,10 +59,15 @@ def find_matrix(body: Grid, names: list[str], *, insist: bool) -> tuple[pd.DataF
     return None
 
 
+def _rows_called(body: Grid, pattern: str, *, least: int) -> list[int]:
+    """The rows that SPSS names so, in a cell of their own or merged from above, if there are at `least` so many."""
+    places = np.flatnonzero(~body.is_number[:, :3].any(axis=0))[::-1]
+    called = (body.column(place).forward_fill().str.contains(pattern).arg_true().to_list() for place in places)
+    return next((rows for rows in called if least <= len(rows) < len(body.lines)), [])
+
+
 def _rows_among_others(body: Grid) -> list[int]:
     """The rows of a matrix that is printed over means and deviations, or between rows of significance. Or none."""
-    if len(body.lines) > (MOST_OTHER_ROWS + 1) * min(body.numbers.shape[1], 200) + body.numbers.shape[1]:
-        return []
     columns = np.flatnonzero(body.is_number.any(axis=0))
     size, rows = len(columns), [0]
     if not 2 <= size < len(body.lines):

@@ -13,7 +13,13 @@ CODE = r"^(0\d+|\d{16,})$"
 
 _CURRENCY = r"(?:(?:US|HK|R)?\p{Sc}|EUR|USD|GBP|CHF|CNY|RMB)"
 _PREFIX = rf"^([-+(]?) ?{_CURRENCY} ?"
-_SUFFIX = rf" ?(?:{_CURRENCY}|[%‰元]|\*+)(\)?)$"
+_SUFFIX = rf" ?(?:{_CURRENCY}|[%‰元]|\*+|± ?[\d.,]+ ?[a-hA-H*]*)(\)?)$"
+UNIT = (
+    r"(?:[kKMGcdmµμun]?(?:[gmlLs]|Wh?|V|Hz|Pa|J|mol)|[kmµμ][ANMS]|[kKMGT]B|[°º][CF]?|[℃℉]|t|ha|h|min|sec"
+    r"|pp[mb]|k?cal|lbs?|oz|ft|in|mph|[br]pm|m?bar|mmHg|dB|(?:year|day|hour)s?|[吨亩人个件次台户岁天秒度]"
+    r"|[千毫厘微平方立公]*[克米升斤里顷]|美元|小时|分钟?)[²³23]?(?:/[^\W\d]+[²³23]?)?"
+)
+QUANTITY = r"^([-+−]?[\d.,\s]*\d[万亿]*)\s?([\p{L}°℃℉--万亿][\p{L}/²³]*[23]?)$"  # a number and what may be its unit
 # One mark before exactly three digits is a decimal mark or a thousands separator. Any other number shows which.
 _EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _WITH_POINT = r"^[-+]?(?:\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][-+]?\d+)?$"
@@ -40,7 +46,7 @@ def is_missing(cells: pl.Series) -> pl.Series:
 
 def decimal_mark(cells: pl.Series, separator: str | None) -> tuple[str, list[Notice]]:
     """The decimal mark that the cells show, with a caution if they leave it open and it matters."""
-    bare = _undecorated(cells)
+    bare = _undecorated(cells.str.replace(rf"(\d)\s?{UNIT}$", "${1}"))
     point, comma = _both_ways(bare)
     points, commas = (point.is_not_null() & comma.is_null()).sum(), (comma.is_not_null() & point.is_null()).sum()
     doubtful = bare.filter(bare.str.contains(_EITHER))
@@ -70,6 +76,8 @@ def _plain(cells: pl.Series) -> pl.Series:
 def _undecorated(cells: pl.Series) -> pl.Series:
     bare = _plain(cells).str.strip_chars_start("'").str.replace(_PREFIX, "${1}").str.replace(_SUFFIX, "${1}")
     bare = bare.str.replace(r"^\((.+)\)$|^(.*\d)-$|^- (.+)$", "-${1}${2}${3}")
+    bare = bare.str.replace(r'^="(.*)"$', "${1}").str.replace(r"(\d)D([-+]\d+)$", "${1}e${2}")  # Excel, Fortran
+    bare = bare.str.replace(r" ?万亿$", "e12").str.replace(r" ?亿$", "e8").str.replace(r" ?万$", "e4")
     return bare.str.replace(r"^(.*\d) [bcdefnprsuz]{1,3}$", "${1}")  # Eurostat's flags, such as p for provisional
 
 

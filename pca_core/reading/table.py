@@ -11,7 +11,7 @@ from pca_core.inputs import Matrix, Observations, Reading, check_size
 from pca_core.reading import header, reshape
 from pca_core.reading.columns import Columns
 from pca_core.reading.files import Source, sheet_loaders
-from pca_core.reading.grid import Sheet
+from pca_core.reading.grid import Sheet, without_units
 from pca_core.reading.layout import Layout, find_layout
 from pca_core.reading.matrices import find_matrix
 from pca_core.reading.options import Options
@@ -65,7 +65,7 @@ def _first_usable(source: Source, options: Options, read: Callable[[Sheet, Optio
     while loaders:
         sheet = None
         try:
-            sheet = loaders.pop(0)()  # lets go of the file's bytes
+            sheet = without_units(loaders.pop(0)())  # lets go of the file's bytes
             return read(sheet, options)
         except InputError as error:
             if (count := np.count_nonzero(sheet.grid.is_number) if sheet else -1) > most:
@@ -97,7 +97,8 @@ def _read_sheet(sheet: Sheet, options: Options) -> Observations | Matrix:
         notices += more
     insist = options.kind == "matrix"
     if options.kind != "observations" and (found := find_matrix(columns.body, columns.headings, insist=insist)):
-        return Matrix(found[0], notices=(*notices, *found[1]), reading=reading)
+        found.notices, found.reading = (*notices, *found.notices), reading
+        return found
     if not layout.header and options.header is None:
         notices.append(Notice("No header was found, so the first row was read as data."))
     return _observations(columns, options, notices, reading)

@@ -79,22 +79,17 @@ def _check_unpacked(content: bytes) -> None:
                 "The workbook unpacks to {size:,.0f} MB, which is too much to read. Save the table alone as CSV.",
                 size=size / 1e6,
             )
-        for name in archive.namelist():
-            if name == "content.xml" or re.search(r"worksheets/[^/]+\.xml$", name):
-                with archive.open(name) as part:
-                    for rows, columns in (_ods_reach if name == "content.xml" else _xlsx_reach)(part):
-                        _check_reach(rows, columns)
-
-
-def _check_reach(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise InputError(
-            "A sheet reaches row {rows:,} and column {columns:,}; the limit is {limit:,} cells. "
-            "Delete any stray cells far from the table, or keep fewer rows or columns.",
-            rows=rows,
-            columns=columns,
-            limit=MAX_CELLS,
-        )
+        for name in filter(re.compile(r"^content\.xml$|worksheets/[^/]+\.xml$").search, archive.namelist()):
+            with archive.open(name) as part:
+                for rows, columns in (_ods_reach if name == "content.xml" else _xlsx_reach)(part):
+                    if rows * columns > MAX_CELLS:
+                        raise InputError(
+                            "A sheet reaches row {rows:,} and column {columns:,}; the limit is {limit:,} cells. "
+                            "Delete any stray cells far from the table, or keep fewer rows or columns.",
+                            rows=rows,
+                            columns=columns,
+                            limit=MAX_CELLS,
+                        )
 
 
 def _pieces(part: IO[bytes], ending: bytes) -> Iterator[bytes]:

@@ -102,15 +102,32 @@ def test_a_far_cell_is_refused_before_the_sheet_is_built(xlsx, ods):
 
 
 def test_small_files_that_unpack_to_a_great_deal():
-    bomb, parquet = BytesIO(), BytesIO()
+    bomb = BytesIO()
     with ZipFile(bomb, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/workbook.xml", bytes(120_000_000))
     with pytest.raises(InputError, match="unpacks to 120 MB"):
         read_table(bomb.getvalue())
-    zeros = pl.zeros(1_100_000, pl.Int8, eager=True)
-    pl.DataFrame({f"x{place}": zeros for place in range(120)}).write_parquet(parquet, statistics=False)
-    with pytest.raises(InputError, match="132,000,000 cells"):
+
+
+def test_parquet_and_spss_are_refused_from_their_metadata(sav, table, monkeypatch):
+    parquet, zeros = BytesIO(), pl.zeros(1_000_000, pl.Int8, eager=True)
+    pl.DataFrame({f"x{place}": zeros for place in range(101)}).write_parquet(parquet, statistics=False)
+    monkeypatch.delattr(pl.LazyFrame, "slice")  # unpacking would now be reported as damage
+    with pytest.raises(InputError, match="101,000,000 cells"):
         read_table(parquet.getvalue())
+    spss = sav(table, compress=True)  # bytes 80 to 84 hold the count of rows
+    with pytest.raises(InputError, match="102,000,000 cells"):
+        read_table(spss[:80] + (51_000_000).to_bytes(4, "little") + spss[84:])
+
+
+def test_an_spss_file_that_does_not_state_its_rows_is_unpacked_only_up_to_the_limit(sav, table, monkeypatch):
+    spss = sav(table.loc[[0, 1, 2] * 20])
+    spss = spss[:80] + b"\xff" * 4 + spss[84:]
+    assert len(read_table(spss).table) == 60
+    for module in ("inputs", "reading.datasets"):
+        monkeypatch.setattr(f"pca_core.{module}.MAX_CELLS", 20)
+    with pytest.raises(InputError, match="has 22 cells"):
+        read_table(spss)
 
 
 def test_a_legacy_workbook(table):

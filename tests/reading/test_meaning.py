@@ -87,6 +87,7 @@ def test_a_category_called_total_or_average_is_kept():
         ("a,b,c\n1,.6,-.3\n,1,.2\n,,1", "a b c"),
         (",a,b,c\na,1,,\nb,.6**,1,\nc,-.3*,.2,1\n**. Significant at 0.01", "a b c"),
         (",1,2,3\n1,1,.6,-.3\n2,.6,1,.2\n3,-.3,.2,1", "1 2 3"),
+        ("\ta\tb\tc\na\t\t.6\t-.3\nb\t.6\t\t.2\nc\t-.3\t.2", "a b c"),
         (",1,2,3\na,1,,\nb,.6,1,\nc,-.3,.2,1", "a b c"),
         (";a;b;c\na;1;,6;-,3\nb;-;1;,2\nc;-;-;1", "a b c"),
         (",a,b,c\na,1,.6,-.3\nb,.6,1,.2\nc,-.3,.2,1\nMean,5,6,7\nSD,2,3,1", "a b c"),
@@ -157,6 +158,48 @@ def test_correlations_as_they_are_printed(text, notice):
     matrix = read_table(text.encode())
     assert (matrix.variables, matrix.values.to_numpy().tolist()) == (("a", "b", "c"), R)
     assert notice in " ".join(map(str, matrix.notices))
+
+
+PASTED = SPSS.format(r="Pearson Correlation", p="Sig. (2-tailed)", n="N")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PASTED.replace(",", "\t"),
+        SPSS.format(r="皮尔逊相关性", p="显著性（双尾）", n="个案数"),
+        ",,a,b,c\na,Pearson Correlation,--,,\n,N,30,,\nb,Pearson Correlation,.6**,--,\n,Sig.,<.001,,\n,N,30,30,\n"
+        "c,Pearson Correlation,-.3,.2,--\n,Sig.,.107,.289,\n,N,30,30,30",
+        ",,a,b,c\nPearson Correlation,a,1,.6,-.3\n,b,.6,1,.2\n,c,-.3,.2,1\n"
+        "Sig.,a,.,.000,.054\n,b,.000,.,.145\n,c,.054,.145,.\nN,a,30,30,30\n,b,30,30,30\n,c,30,30,30",
+        ",a,b,c\na,1,.6,-.3\nb,.6,1,.2\nc,-.3,.2,1\nMean,5,6,7\nN,30,30,30",
+    ],
+)
+def test_the_sample_size_comes_from_the_n_rows(text):
+    matrix = read_table(text.encode())
+    assert (matrix.n, matrix.variables, matrix.values.to_numpy().tolist()) == (30, ("a", "b", "c"), R)
+
+
+def test_n_rows_that_disagree_give_no_sample_size():
+    matrix = read_table(PASTED.replace("30,30,30", "30,28,30", 1).encode())
+    assert matrix.n is None
+    assert "(28 and 30)" in str(matrix.notices[-1])
+
+
+@pytest.mark.parametrize("separator", " \t")
+@pytest.mark.parametrize(
+    "names",
+    [("Item 1", "Item 2", "Item 3"), ("Self esteem", "N", "Joy of life"), ("Correlation a", "Correlation b", "c")],
+)
+def test_the_names_beside_a_triangle_are_kept_whole(names, separator):
+    rows = [separator.join([name, *map(str, R[row][: row + 1])]) for row, name in enumerate(names)]
+    matrix = read_table("\n".join(rows).encode())
+    assert (matrix.n, matrix.variables, matrix.values.to_numpy().tolist()) == (None, names, R)
+
+
+def test_a_table_of_correlations_from_a_paper():
+    text = "Variable\t1\t2\t3\n1. Age\t—\n2. Pay\t.60**\t—\n3. Health\t−.30*\t.20\t—\nNote. N = 120."
+    assert read_table(text.encode()).values.to_numpy().tolist() == R
 
 
 def test_a_bare_triangle_keeps_its_diagonal_if_it_can_be_covariances():

@@ -51,6 +51,15 @@ def small_blocks(monkeypatch):
         "name,a,b\n" + ROWS + "\nname,a,b\ns,7,8\nt,9,3\n",
         "name,a,b\n" + ROWS + "\x1a",
         "name,a,b\n,-,-\n" + ROWS,
+        "Instrument:,X100\nGain:,3\nSlit:,2\nSpeed:,5\nStep:,1\nname,a,b\n" + ROWS,
+        "Soil data of the farm\na b\np 1.5 20\nq 2.5 10\nr 4 35\n",
+        "        a   b\nname\np     1.5  20\nq     2.5  10\nr     4.0  35\n",
+        "name a b\n" + ROWS.replace(",", "\t"),
+        "name\t\ta\tb\nlong name\t1.5\t20\nq\t\t2.5\t10\nr\t\t4\t35\n",
+        "name,a,b\np,1.5 kg,20元\nq,2.5 kg,10元\nr,4kg,35元\n",
+        "a;b\n1,5 mg/L;20 °C\n2,5 mg/L;10 °C\n4 mg/L;35 °C\n",
+        "name a b\np 1.5 kg 20 cm\nq 2.5 kg 10 cm\nr 4 kg 35 cm\n",
+        "name,a,b\np,1.5 NTU,20 ± 2\nq,2.5 NTU,10 ± 1\nr,4 NTU,35 ± 3\n",
         "| name | a | b |\n|---|--:|--:|\n" + "".join(f"|{row.replace(',', '|')}|\n" for row in ROWS.split()),
     ],
 )
@@ -73,6 +82,62 @@ def test_encodings(encoding, names):
     assert read_table(f"name,{','.join(names)}\n{ROWS}".encode(encoding)).variables == names
 
 
+@pytest.mark.parametrize("name", ["Größe", "Année", "µg/L", "°C", "Produção", "身高", "市", "GDP(亿元)"])
+def test_one_word_shows_the_encoding(name):
+    for encoding in ("gbk" if max(name) > "ÿ" else "cp1252", "utf-8", "utf-16", "utf-16-le"):
+        assert read_table(f"name,weight,{name}\n{ROWS}".encode(encoding)).variables == ("weight", name)
+
+
+@pytest.mark.parametrize("top", ["name a b\n", "plot a b\n", "a b\n", "Soil data from 2020\n\nplot a b\n", ""])
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Site 1", "Site 2", "Site 3"],
+        ["Site 4", "Site 12", "Site 7"],
+        ["Site 1", "Site 2", "Control"],
+        ["New York", "Boston", "Salt Lake City"],
+        ["北 京", "天 津", "内蒙古"],
+    ],
+)
+def test_labels_with_spaces_in_whitespace_text(top, labels):
+    data = read(top + "".join(f"{label} {a} {b}\n" for label, (a, b) in zip(labels, VALUES, strict=True)))
+    assert (data.labels.tolist(), values(data).tolist()) == (labels, VALUES)
+    assert data.variables == (("a", "b") if top else ("X2", "X3"))
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "label"),
+    [
+        ("a b\nMazda RX4 21 6\nDatsun 710 22 4\nHornet 4 Drive 19 8\nValiant 18 5", ("a", "b"), "Datsun 710"),
+        ("city a b\nNew York 1.5 20\nLos Angeles 2.5 10\nSan Diego 4 35", ("a", "b"), "Los Angeles"),
+        ("id city a b\n1 Boston 1.5 20\n2 New York 2.5 10\n3 Paris 4 35", ("a", "b"), "New York"),
+        ("Site name  Total N  Total P\nSite 1  1.5  20\nSite 2  2.5  10", ("Total N", "Total P"), "Site 2"),
+        ("name a (cm) b (kg)\np 1.5 20\nq 2.5 10\nr 4 35", ("a (cm)", "b (kg)"), "q"),
+        ("name a b\n(cm) (kg)\np 1.5 20\nq 2.5 10\nr 4 35", ("a (cm)", "b (kg)"), "q"),
+        ("place 2019 2020\nSite 1 1.5 20\nSite 2 2.5 10\nSite 3 4 35", ("2019", "2020"), "Site 2"),
+        ("n a b\np 1 15 20\nq 2 25 10\nr 3 4 35", ("n", "a", "b"), "q"),
+        ("kind a b\np x 15 20\nq x 25 10\nr y 4 35", ("a", "b"), "q"),
+        ("a b\np NA 3\nq 2.5 10\nr 4 35\ns 1 1", ("a", "b"), "q"),
+    ],
+)
+def test_which_spaces_divide_cells(text, names, label):
+    data = read(text)
+    assert (data.variables, data.labels[1]) == (names, label)
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_spaced_labels_and_units_hold_to_the_end_of_a_long_file():
+    data = read("name a b\n" + "".join(f"Site {row} {row % 7}.5 kg {row % 11}万\n" for row in range(1, 901)))
+    assert (len(data.table), data.labels[-1], values(data)[-1].tolist()) == (900, "Site 900", [4.5, 90_000])
+
+
+def test_mixed_units_and_labels_that_start_with_a_number_are_not_variables():
+    data = read("k,c,d,w,a,b\n1st,1班,1 Jan,1.5 kg,1.5,20\n2nd,1班,5 Jan,250 g,2.5,10\n5th,2班,9 Jan,4 kg,4,35\n")
+    assert data.variables == ("a", "b")
+    assert "The column with 1.5 kg and 250 g mixes units" in said(data)
+    assert read("name,5 mg,10 mg\n" + ROWS).variables == ("5 mg", "10 mg")
+
+
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
 def test_text_that_is_ascii_for_a_long_time(encoding):
     data = read_table(("name,a,b\n" + ROWS * 12_000 + "黑龙江省,1,2\n北京市,3,4\n").encode(encoding))
@@ -84,7 +149,8 @@ def test_text_that_is_ascii_for_a_long_time(encoding):
     {
         **{"1,234.5": 1234.5, "1.234,5": 1234.5, "1\xa0234,5": 1234.5, "1'234.5": 1234.5, "12,34,567": 1234567},
         **{"12%": 12, "$1,200.50": 1200.5, "-€3": -3, "3,5 €": 3.5, "(300)": -300, "($30)": -30, "−2.5": -2.5},
-        **{"1E-3": 0.001, "15.": 15, "4.2 p": 4.2},
+        **{"1E-3": 0.001, "15.": 15, "4.2 p": 4.2, "1.5D+02": 150, '="1.5"': 1.5, "5.2±0.3ab": 5.2},
+        **{"1.5万": 15_000, "2.3亿元": 230_000_000, "1.2万亿": 1.2e12},
     }.items(),
 )
 def test_numbers_as_people_write_them(cell, number):
