@@ -1,5 +1,6 @@
 import streamlit as st
 
+from pca_core import discriminate
 from pca_core.applications.clustering import MOST_SUGGESTED
 from pca_dashboard.report import clustering, discriminant
 from pca_dashboard.ui import applied
@@ -11,21 +12,18 @@ heading, controls = st.container(), st.container(horizontal=True, vertical_align
 
 
 def tell_known_groups_apart() -> None:
-    setup, validated = applied.opened(view, applied.discriminant_setup), applied.validates(view)
+    setup = applied.opened(view, applied.discriminant_setup)
     with controls:
         choices.pick(t("Column of groups"), "known groups", applied.group_columns(view), setup.groups, width=200)
+        validated = applied.validates(view, discriminate, setup)
     with heading:
         view.show(discriminant.finding, setup, validated)
     sections = {
         "regions": (t("Regions"), discriminant.regions),
-        "accuracy": (t("Accuracy"), discriminant.accuracy),
+        **({"accuracy": (t("Accuracy"), discriminant.accuracy)} if validated else {}),
         "predictions": (t("Predictions"), discriminant.predictions),
     }
-    with view.tabs("discriminant", {code: label for code, (label, _) in sections.items()}) as tab:
-        if tab == "accuracy" and not validated:
-            applied.offer_validation(view)
-        else:
-            view.show(sections[tab][1], setup)
+    view.sections("discriminant", sections, setup)
 
 
 def find_clusters() -> None:

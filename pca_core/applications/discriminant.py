@@ -20,6 +20,7 @@ from pca_core.applications.training import (
     without,
 )
 from pca_core.decomposition import PCAResult
+from pca_core.diagnostics.effort import UNHEARD, Progress
 from pca_core.errors import InputError
 from pca_core.inputs import Basis, Data, Floats, as_text
 from pca_core.lazy import cached_property
@@ -120,14 +121,13 @@ class Discriminant:
         codes = np.nan_to_num(self.training.target.values, nan=-1).astype(int)
         return pd.Series(pd.Categorical.from_codes(codes, self.groups.tolist()), self._labels, name="observed")
 
-    @property
-    def validation(self) -> Validation:
-        return self.training.cross_validate(_Confusions(len(self.groups), max(self.k, COUNTS_TRIED)))
+    def validation(self, progress: Progress = UNHEARD) -> Validation:
+        return self.training.cross_validate(_Confusions(len(self.groups), max(self.k, COUNTS_TRIED)), progress)
 
     @property
     def accuracies(self) -> pd.DataFrame:
         """The cross-validated share of rows placed right under each basis, by k. 0 is guessing the largest group."""
-        return by_count(self.validation, lambda tally: tally.trace(axis1=1, axis2=2) / self.validation.rows, self.k)
+        return by_count(self.validation(), lambda tally: tally.trace(axis1=1, axis2=2) / self.validation().rows, self.k)
 
     @property
     def accuracy(self) -> float:
@@ -136,7 +136,7 @@ class Discriminant:
     @property
     def confusion(self) -> pd.DataFrame:
         """Cross-validated counts, with the true groups in rows and the predicted ones in columns."""
-        counts = self.validation.tallies[self.result.basis][: self.k + 1][-1]
+        counts = self.validation().tallies[self.result.basis][: self.k + 1][-1]
         return pd.DataFrame(counts.astype(int), self.groups.rename("observed"), self.groups.rename("predicted"))
 
     @property

@@ -20,6 +20,7 @@ from pca_core.applications.training import (
     without,
 )
 from pca_core.decomposition import PCAResult
+from pca_core.diagnostics.effort import UNHEARD, Progress
 from pca_core.errors import InputError
 from pca_core.inputs import Basis, Data, Floats
 from pca_core.lazy import cached_property
@@ -109,14 +110,13 @@ class Regression:
         centred = np.concatenate([moments.centre(values[rows]) @ slopes for rows in blocks(len(values))])
         return pd.Series(self._known.mean() + centred, self.observed.index, name="fitted")
 
-    @property
-    def validation(self) -> Validation:
-        return self.training.cross_validate(_squared_errors)
+    def validation(self, progress: Progress = UNHEARD) -> Validation:
+        return self.training.cross_validate(_squared_errors, progress)
 
     @property
     def errors(self) -> pd.DataFrame:
         """The cross-validated root mean square error under each basis, by k. With 0 components it is the mean's."""
-        return by_count(self.validation, lambda squares: np.sqrt(squares / self.validation.rows), self.k)
+        return by_count(self.validation(), lambda squares: np.sqrt(squares / self.validation().rows), self.k)
 
     @property
     def error(self) -> float:
@@ -132,7 +132,7 @@ class Regression:
     @property
     def ols_error(self) -> float:
         self._require_full_rank()
-        if self.validation.fewest_training_rows <= len(self.result.variables):
+        if self.validation().fewest_training_rows <= len(self.result.variables):
             raise InputError("Ordinary least squares cannot be cross-validated: a fold leaves too few rows to fit it.")
         return float(self.errors["correlation"].iloc[-1])
 

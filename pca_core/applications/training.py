@@ -10,6 +10,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.applications.common import fingerprints
 from pca_core.decomposition import Decomposition, PCAResult
+from pca_core.diagnostics.effort import Progress
 from pca_core.errors import InputError
 from pca_core.imputation import Imputer, Missing, learn_imputer
 from pca_core.inputs import BASES, Basis, Floats, Matrix, Positions
@@ -166,10 +167,10 @@ class Training:
             else self.projection.completed(sample.measured)
         )
 
-    def cross_validate(self, tally: Tally) -> Validation:
+    def cross_validate(self, tally: Tally, progress: Progress) -> Validation:
         """Under both bases at once, as they share most of the work of each fold."""
         missing = self.analysis.settings.preparation.missing
-        return self._neutral.once(_cross_validate, self.target, missing, self.folds, tally)
+        return self._neutral.once(_cross_validate, self.target, missing, self.folds, tally, progress)
 
     @property
     def _neutral(self) -> Analysis:
@@ -191,9 +192,12 @@ def _learn_from_known(result: PCAResult, target: Target, missing: Missing) -> Pr
     return _learn(result, target.known, missing)
 
 
-def _cross_validate(result: PCAResult, target: Target, missing: Missing, plan: Folds, tally: Tally) -> Validation:
+def _cross_validate(
+    result: PCAResult, target: Target, missing: Missing, plan: Folds, tally: Tally, progress: Progress
+) -> Validation:
     folds, tallies = plan.split(result, target), {basis: list[Floats]() for basis in BASES}
     for index, held_out in enumerate(folds):
+        progress(index / len(folds))
         trained = np.sort(np.concatenate(folds[:index] + folds[index + 1 :]))
         try:
             projection = _learn(result, trained, missing)

@@ -93,7 +93,7 @@ def accuracy(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         note=t("Rows are the true groups, and columns are the groups predicted in cross-validation."),
     )
     note = t.sentences(
-        validation.method(model.validation, model.training, t), t("With 0 components the largest group is predicted.")
+        validation.method(model.validation(), model.training, t), t("With 0 components the largest group is predicted.")
     )
     y = axis(t("Accuracy"), tickformat="~%", hoverformat=".1%", range=[0, 1.04])
     return [

@@ -96,7 +96,7 @@ def cross_validation(analysis: Analysis, t: Translator, setup: Setup) -> list[Bl
         level, reason = None, t.say(error)
     y = axis(t("Root mean square error"), rangemode="tozero", hoverformat=".4~g")
     note = t.sentences(
-        validation.method(model.validation, model.training, t), t("With 0 components the mean is predicted."), reason
+        validation.method(model.validation(), model.training, t), t("With 0 components the mean is predicted."), reason
     )
     return [
         SideBySide(

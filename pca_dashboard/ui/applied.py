@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
-import streamlit as st
 
-from pca_core import InputError, Matrix, PCAResult
+from pca_core import Analysis, Discriminant, InputError, Matrix, PCAResult, Regression
 from pca_core.applications.training import VALIDATION_ROWS
+from pca_core.diagnostics.effort import Progress
 from pca_dashboard.report import clustering, discriminant, ranking, regression
-from pca_dashboard.report.blocks import Text
 from pca_dashboard.report.contents import Setup
 from pca_dashboard.ui.view import View
+from pca_dashboard.ui.waiting import on_request
 
 Chosen = TypeVar("Chosen", bound=Setup)
 
@@ -78,22 +78,20 @@ def group_columns(view: View) -> tuple[str, ...]:
     return view.analysis.once(_group_columns)
 
 
-def validates(view: View) -> bool:
-    """Whether to cross-validate now: at once where that is quick, and otherwise on request."""
-    sample = view.analysis.result.sample
+def validates(view: View, apply: Callable[..., Regression | Discriminant], setup: Setup) -> bool:
+    """Whether to show the cross-validation: at once where that is quick, and otherwise on request."""
+    sample, settings = view.analysis.result.sample, view.analysis.settings
     n, p = min(len(sample.values), VALIDATION_ROWS), len(sample.variables)
-    rounds = IMPUTATION_ROUNDS if view.analysis.settings.preparation.missing == "iterative" else 1
-    return n * p * min(n, p) * rounds <= QUICK_VALIDATION or bool(view.choices.get("cross-validate"))
+    rounds = IMPUTATION_ROUNDS if settings.preparation.missing == "iterative" else 1
+    if n * p * min(n, p) * rounds <= QUICK_VALIDATION:
+        return True
 
+    def work(analysis: Analysis, progress: Progress) -> None:
+        with suppress(InputError):  # its tab gives the reason
+            apply(analysis, **vars(setup)).validation(progress)
 
-def offer_validation(view: View) -> None:
-    t = view.t
-    view.screen.draw(
-        Text(t("Cross-validation repeats the whole analysis ten times, which takes a while on this data."))
-    )
-    st.button(
-        t("Cross-validate"), "cross-validate", type="primary", on_click=view.choices.set, args=("cross-validate", True)
-    )
+    subject = (setup, settings.preparation, settings.ddof)  # one run serves both bases and every k
+    return on_request(view, "cross-validate", view.t("Cross-validate"), work, subject)
 
 
 def _group_columns(result: PCAResult) -> tuple[str, ...]:

@@ -13,14 +13,18 @@ UPDATE_SECONDS = 0.25
 
 
 def is_requested(view: View, name: str) -> bool:
-    """A request holds for the analysis of which it was made, so that no other choice sets off a long wait."""
     return bool(view.choices.get(name) == _subject(view))
 
 
-def on_request(view: View, name: str, label: str, work: Callable[[Analysis, Progress], object]) -> bool:
-    """Offer a button; once it is pressed, do the `work` with a progress bar. The analysis remembers what it gives."""
-    if not is_requested(view, name):
-        st.button(label, key=name, type="primary", on_click=view.choices.set, args=(name, _subject(view)))
+def on_request(
+    view: View, name: str, label: str, work: Callable[[Analysis, Progress], object], subject: object = None
+) -> bool:
+    """Offer a button; once it is pressed, do the `work` with a progress bar. The analysis remembers what it gives.
+
+    A request holds for its `subject`, by default the analysis on screen, so that no other choice sets off a long wait.
+    """
+    if view.choices.get(name) != (subject := subject or _subject(view)):
+        st.button(label, key=name, type="primary", on_click=view.choices.set, args=(name, subject))
         return False
     place, shown = st.empty(), monotonic()
 

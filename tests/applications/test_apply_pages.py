@@ -40,5 +40,7 @@ def test_slow_cross_validation_waits_to_be_asked(monkeypatch):
     monkeypatch.setattr(applied, "QUICK_VALIDATION", 0)
     visitor = Visitor("regression", example="longley")
     assert "comes from the fitted rows" in visitor.text
-    assert "Cross-validated error" not in visitor.open_tab("Cross-validation").figures
-    assert "The cross-validated error is" in visitor.click("cross-validate").text
+    assert "Cross-validation" not in visitor.tabs
+    assert "Cross-validated error" in visitor.click("cross-validate").open_tab("Cross-validation").figures
+    assert "The cross-validated error is" in visitor.choose("k", 3).choose("basis", "covariance").text
+    assert "comes from the fitted rows" in visitor.choose("response", "GNP").text

@@ -80,7 +80,7 @@ def test_a_blank_response_is_predicted_and_never_imputed(longley, missing):
     model = employed(longley, k=2, missing=missing)
     assert_allclose(model.coefficients, expected.coefficients)
     assert model.fitted[9] == pytest.approx(expected.intercept + longley.iloc[9, :6] @ expected.coefficients)
-    assert model.validation.rows == expected.validation.rows
+    assert model.validation().rows == expected.validation().rows
 
 
 def test_an_analysis_is_followed_in_every_setting(longley):
@@ -108,7 +108,7 @@ def test_a_k_that_counted_the_response_gives_way_but_a_stated_one_does_not(longl
 def test_large_data_is_fitted_whole_and_validated_on_a_sample(noise):
     table = noise(300, 4)
     model = pca.regress(table, response="x0", k=3, validation_rows=100)
-    assert model.validation.rows == 100
+    assert model.validation().rows == 100
     assert_allclose(model.coefficients, LinearRegression().fit(table.iloc[:, 1:], table["x0"]).coef_)
 
 
