@@ -110,7 +110,7 @@ def _fitted_q_limit(result: PCAResult, k: int, level: float) -> float:
 
 
 def _held_out_q_limit(result: PCAResult, k: int, level: float) -> float:
-    """Box's scaled χ², with the mean and variance of Q in rows that are held out of the fit in turn."""
+    """A quantile of Q in rows that are held out of the fit in turn. Unlike a fitted law, it ignores one wild row."""
     values = result.sample.values
     (n, p), q = values.shape, np.empty(len(values))
     folds = np.random.default_rng(0).permutation(n) % affordable(
@@ -125,8 +125,7 @@ def _held_out_q_limit(result: PCAResult, k: int, level: float) -> float:
         q[folds == fold] = np.einsum("ij,ij->i", rest, rest)
     if result.basis == "correlation":
         q *= (n - result.decomposition.ddof) / (n - 1)
-    spread = (q / q.mean()).std(ddof=1)
-    return float(q.mean() * (1 + spread * _standard_quantile(2 * spread, level)))
+    return float(np.quantile(q, level, method="weibull"))
 
 
 def _standard_quantile(skewness: float, level: float) -> float:

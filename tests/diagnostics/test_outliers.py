@@ -39,6 +39,14 @@ def test_the_limits_for_new_rows_do_too(population, basis, n, p):
     assert np.mean([each.q > each.q_limit for each in found]) == pytest.approx(0.05, abs=0.02)
 
 
+def test_one_wild_fitted_row_does_not_widen_the_limit_for_new_rows(population, basis):
+    source = population(8, [4, 3])
+    rows, new = source.rows(200), source.rows(2000)
+    rows[7, 4] += 12
+    found = pca.new_rows(pca.fit(rows, basis), new, 2).distances()
+    assert (found.q > found.q_limit).mean() == pytest.approx(0.05, abs=0.025)
+
+
 def test_the_parts_of_a_row_add_up_and_blame_the_bad_cell(population, basis):
     rows = population(8, [3, 2]).rows(200)
     rows[7, 4] += 9
