@@ -12,6 +12,7 @@ from pca_core.reading.grid import Sheet, check_room, from_cells, listed, listed_
 from pca_core.reading.options import Options
 
 LONGEST_LABEL = 40
+_INDEX = "__index_level_"  # pandas writes its index last; it labels the rows
 
 
 def load_parquet(content: bytes, options: Options) -> Sheet:
@@ -20,8 +21,9 @@ def load_parquet(content: bytes, options: Options) -> Sheet:
     flat = {place: dtype for place, dtype in enumerate(schema.dtypes()) if not dtype.is_nested() and dtype != pl.Binary}
     span = _data_rows(scan.select(pl.len()).collect().item(), [dtype.is_numeric() for dtype in flat.values()], options)
     frame = scan.select(pl.nth(list(flat))).slice(span.start, len(span)).collect()
-    names = ["" if name.startswith("__index_level_") else name for name in frame.columns]
-    return _as_sheet(frame.get_columns(), names, span, Reading("parquet", decimal=options.decimal, header=1))
+    columns = sorted(frame.get_columns(), key=lambda column: not column.name.startswith(_INDEX))
+    names = ["" if column.name.startswith(_INDEX) else column.name for column in columns]
+    return _as_sheet(columns, names, span, Reading("parquet", decimal=options.decimal, header=1))
 
 
 def load_spss(content: bytes, options: Options) -> Sheet:

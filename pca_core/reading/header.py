@@ -10,6 +10,7 @@ from pca_core.reading.grid import Grid
 
 MOST_ROWS = 3
 UNIT_HEADING = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
+_CAPTION = re.compile(r"(?i)[(（]?(单\s*位|units?)\s*[:：]\s*\S")  # over a yearbook's table
 LABEL_HEADING = re.compile(
     r"(?i)id|name|sample|gene|country|region|label|class|variables?|变量|地区|名称|样品|样本|姓名|指标|编号"
 )
@@ -35,7 +36,8 @@ def extended(grid: Grid, row: int, measured: NDArray[np.bool_]) -> list[int]:
             or len(set(cells)) < len(cells)
             or 2 * sum(bool(UNIT_HEADING.fullmatch(cell)) for cell in cells) > len(cells)
         )
-        if upper.sum() < 2 or not (is_needed or (upper == lower).all()):
+        is_caption = upper.sum() == 2 and any(map(_CAPTION.match, grid.row(rows[0] - 1)))
+        if upper.sum() < 2 or is_caption or not (is_needed or (upper == lower).all()):
             break
         rows.insert(0, rows[0] - 1)
     return rows

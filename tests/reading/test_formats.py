@@ -36,6 +36,11 @@ def test_the_first_usable_sheet_is_read(xlsx):
         read_table(content, sheet="Other")
 
 
+def test_the_index_of_a_filtered_frame_is_not_a_variable(table):
+    data = read_table(table[["a", "b"]].set_axis([3, 8, 9]).to_parquet())
+    assert (data.variables, data.labels.tolist()) == (("a", "b"), ["3", "8", "9"])
+
+
 def test_spss_labels_in_gbk(sav, table):
     content = sav(
         table.assign(s=[1, 2, 1]), column_labels={"a": "12345678"}, variable_value_labels={"s": {1: "m", 2: "f"}}
