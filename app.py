@@ -5,4 +5,5 @@ import streamlit as st
 from pca_dashboard.ui import server
 
 server.keep_to_this_machine()
+server.keep_every_click()
 app = st.App(server.SHELL, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.apologize)

@@ -13,6 +13,16 @@ from pathlib import Path
 COMMAND = os.environ.get("PCA_DASHBOARD_COMMAND") or shutil.which("pca-dashboard", path=Path(sys.executable).parent)
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SMALL = "name,a,b,c\nA,1000,2,5\nB,2000,1,3\nC,3000,4,4\nD,4000,3,1\nE,5100,6,2\n"
+
+
+def upload(page, text, name="mine.csv"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+
+
+def press(page, label):
+    page.get_by_test_id("stSidebar").get_by_text(label, exact=True).click()
 
 
 @contextmanager

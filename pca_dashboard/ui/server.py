@@ -11,6 +11,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from streamlit import net_util
+from streamlit.runtime.state import SafeSessionState
 
 from pca_core.inputs import MAX_BYTES
 from pca_dashboard.examples import teachers_files
@@ -28,6 +29,14 @@ def keep_to_this_machine() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # Starlette would spool any upload over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
+
+
+def keep_every_click() -> None:
+    """When another click is waiting, Streamlit abandons a run at its next look at the session state.
+
+    That would drop the callback that stores a choice, or leave an upload half taken in. Drawing still ends the run.
+    """
+    SafeSessionState._yield_callback = property(lambda _: lambda: None, lambda *_: None)  # type: ignore[assignment]
 
 
 @asynccontextmanager

@@ -37,13 +37,12 @@ def _choose_data(view: View) -> None:
 
     # A new file makes a new menu. The old one's value, sent with a click already under way, would undo the upload.
     menu = Choices("menu " + " ".join(file.source.token for file in own_files().values() if file.source))
-    menu.set("source", visit.get("source"))
 
-    def choose() -> None:
+    def choose(source: str) -> None:
         for name in ("source", "latest"):
-            visit.set(name, st.session_state[menu.key("source")])
+            visit.set(name, source)
 
-    menu.pick(t("Data"), "source", titles, on_change=choose)
+    menu.pick(t("Data"), "source", titles, visit.get("source"), store=choose)
     st.file_uploader(t("Or drop a CSV, Excel or SPSS file"), key="upload")
     if st.button(t("Type or paste numbers"), icon=":material/edit:", width="stretch", key="type"):
         st.dialog(t("Type or paste numbers"), width="large")(ask_for_numbers)(t)

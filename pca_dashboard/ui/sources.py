@@ -86,17 +86,12 @@ class OwnFile:
             options["pivot"] = pivot
         return options
 
-    def refresh(self, t: Translator) -> bool:
-        """Read the content if the options have changed, and say whether that gave new data."""
-        if (options := self.wanted_options()) == self.options:
-            return False
+    def read(self) -> None:
+        self.options = self.wanted_options()
         try:
-            with st.spinner(t("Reading the file…"), show_time=True):
-                self.source, self.refusal = self._read(options), None
+            self.source, self.refusal = self._read(self.options), None
         except InputError as error:
             self.refusal = type(error)(error.template, **error.values)  # its traceback would keep the half-read table
-        self.options = options
-        return self.refusal is None
 
     def _read(self, options: dict[str, Any]) -> Source:
         with admitted(self.content):
@@ -131,7 +126,6 @@ def adopt(slot: str, file: OwnFile) -> None:
 
 
 def _follow_uploader() -> None:
-    """On every run rather than in a callback, which is lost if the visitor clicks on before it is reached."""
     upload, files = st.session_state.get("upload"), own_files()
     # To replace a file the browser first removes it, so its analysis is kept for one more run in case the next fails.
     removed = st.session_state.pop("removed upload", None)
@@ -155,8 +149,11 @@ def current_source(visit: Choices, t: Translator) -> tuple[Source, OwnFile | Non
     """The data to analyse, and the visitor's file that is being analysed or was last refused."""
     _follow_uploader()
     files = own_files()
-    if (file := files.get(visit.get("latest"))) and file.refresh(t):
-        visit.set("source", visit.get("latest"))
+    if (file := files.get(visit.get("latest"))) and file.options != file.wanted_options():
+        with st.spinner(t("Reading the file…"), show_time=True):  # a waiting click ends the run on leaving this
+            file.read()
+            if not file.refusal:
+                visit.set("source", visit.get("latest"))
     name = visit.get("source")
     if name in files and (source := files[name].source):
         return source, file

@@ -1,13 +1,16 @@
 """The controls for supplementary variables and for a second file of new rows."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_core import InputError, Matrix, Observations
 from pca_core.reading import read_table
 from pca_dashboard.report.blocks import Block, Text
 from pca_dashboard.report.contents import Builder
+from pca_dashboard.ui.choices import Choices
 from pca_dashboard.ui.memory import admitted, hold, release
 from pca_dashboard.ui.preparing import MOST_CHIPS
 from pca_dashboard.ui.sources import BYTES_PER_CELL
@@ -22,16 +25,14 @@ def chosen_variables(view: View) -> tuple[str, ...]:
 
 def choose_variables(view: View) -> None:
     t, data, before = view.t, view.analysis.data, chosen_variables(view)
-    key = view.choices.key("supplementary")
-    st.session_state[key] = list(before)  # on every run, as two pages share this control and it may refuse a choice
+    page = Choices(f"{view.visit.get('page')} {view.source.token}")  # two pages have this control, each its own widget
     st.multiselect(
         t("Supplementary variables"),
         data.variables if isinstance(data, Matrix) else data.numeric,
         placeholder="—",
         select_all=False,
         help=t("They are drawn, but taken out of the analysis. At least two variables must stay in it."),
-        key=key,
-        on_change=lambda: _set_aside(view, before, st.session_state[key]),
+        **page.bind("supplementary", before, partial(_set_aside, view, before)),
     )
 
 
@@ -67,7 +68,7 @@ def choose_new_rows(view: View) -> None:
 
 
 def _take_upload(view: View, key: str) -> None:
-    if (upload := st.session_state[key]) is None:
+    if not isinstance(upload := st.session_state[key], UploadedFile):
         return
     _forget(view)
     try:

@@ -32,7 +32,7 @@ def ask_for_numbers(t: Translator) -> None:
         file = OwnFile(t("Typed data"), text.encode(), typed=True)
         file.choices.set("encoding", "utf-8")
         file.choices.set("kind", "matrix" if way == "grid" else None)
-        file.refresh(t)
+        file.read()
         if file.source:
             adopt("typed", file)
             Choices(file.source.token).set("n", n)

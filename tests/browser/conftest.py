@@ -28,10 +28,12 @@ def visit(browser):
     def is_stray(url):
         return not url.startswith(("http://127.0.0.1:", "file:"))
 
-    def visit(url, **settings):
+    def visit(url, line=None, **settings):
         contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **settings}))
         contexts[-1].route(is_stray, lambda route: (strays.append(route.request.url), route.abort()))
         page = contexts[-1].new_page()
+        if line:
+            page.route_web_socket("**/stream", line.connect)
         page.goto(url)
         return page
 

@@ -4,19 +4,9 @@ import numpy as np
 from playwright.sync_api import expect
 
 from pca_dashboard.cli import main
-from tests.live import serving
+from tests.live import SMALL, press, serving, upload
 
-SMALL = "name,a,b,c\nA,1000,2,5\nB,2000,1,3\nC,3000,4,4\nD,4000,3,1\nE,5100,6,2\n"
 NAMES = ["a*b*", "$x$", "<b>x</b>", "![i](u)", "<img src=u>", "%{x} :smile:"]
-
-
-def upload(page, text, name="mine.csv"):
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
-
-
-def press(page, label):
-    page.get_by_test_id("stSidebar").get_by_text(label, exact=True).click()
 
 
 def table_text(names, rows=30):
@@ -97,7 +87,6 @@ def test_a_class_shares_the_teachers_files_and_nothing_else(visit, tmp_path):
     with serving("--data", tmp_path, **settings) as server:
         first, second = visit(server.url), visit(f"{server.url}/?example=week1.csv")
         upload(first, table_text("pqrs"), "secret.csv")
-        expect(first.locator("header.page")).to_contain_text("secret.csv")
         press(first, "中文")
         press(first, "协方差阵")
         expect(first.locator("header.page")).to_contain_text("secret.csv · 30 行，4 个变量协方差阵")

@@ -11,6 +11,7 @@ import psutil
 import pytest
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
+from streamlit.runtime.state import SafeSessionState, SessionState
 
 from pca_core.inputs import MAX_BYTES
 from pca_dashboard.cli.serve import plan
@@ -42,6 +43,14 @@ def test_no_address_is_looked_up_and_no_upload_is_spooled(monkeypatch):
     server.keep_to_this_machine()
     assert (net_util.get_external_ip(), net_util.get_internal_ip()) == (None, None)
     assert MultiPartParser.spool_max_size > MAX_BYTES
+
+
+def test_a_waiting_click_does_not_interrupt_the_session_state(monkeypatch):
+    monkeypatch.setattr(SafeSessionState, "_yield_callback", None, raising=False)
+    server.keep_every_click()
+    state = SafeSessionState(SessionState(), lambda: pytest.fail("interrupted"))
+    state["basis"] = "covariance"
+    assert state["basis"] == "covariance"
 
 
 def test_memory_comes_back_when_the_data_goes(monkeypatch):
