@@ -88,9 +88,8 @@ def cells_quoted(content: bytes, sample: bytes) -> bytes:
     titles = [] if all(map(UNIT_HEADING.fullmatch, top.split() or [""])) else titles
     widest = max((lines[at] for at in rows), key=lambda line: len(line.split()))
     names = _names(top, widest)
-    cells = {
-        title: [title.strip()] for title in titles if len(title.split()) != len(names)
-    }  # else a title names columns
+    # A title becomes one cell, or else its words would be taken for names.
+    cells = {title: [title.strip()] for title in titles if len(title.split()) != len(names) or title[-1].isdigit()}
     for line, parts in (cells | ({top: names} if top and names != top.split() else {})).items():
         content = content.replace(_single_spaced(line.encode()), " ".join(f'"{part}"' for part in parts).encode(), 1)
     if len(names) < len(widest.split()) and all(map(_BEFORE_UNIT.search, data)):

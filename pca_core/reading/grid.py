@@ -135,8 +135,8 @@ def without_units(sheet: Sheet) -> Sheet:
     grid, text, unit = sheet.grid, pl.col("text"), pl.col("text").str.extract(numerals.QUANTITY, 2)
     # Any word after a fraction is a unit, but 3rd, 1班 and 2 Jan are labels.
     is_sure = unit.str.contains(f"^{numerals.UNIT}$") | (unit.is_not_null() & text.str.contains(r"\d[.,]\d"))
-    top = grid.texts.filter(pl.col("row") < 100, WORD).filter(is_sure).filter(pl.len().over("column") > 1)
-    if top.is_empty():
+    top = grid.texts.filter(pl.col("row") < 100).filter(WORD, text.str.contains(r"^[-+−]?[0-9.,]"))
+    if top.is_empty() or (top := top.filter(is_sure).filter(pl.len().over("column") > 1)).is_empty():
         return sheet
     is_found = WORD & pl.col("column").is_in(top["column"].to_list()) & unit.is_not_null()
     filled, chosen, notices = tally(grid.is_number, 0) + grid.count(0, WORD), [], list(sheet.notices)

@@ -51,6 +51,7 @@ def small_blocks(monkeypatch):
         "name,a,b\n" + ROWS + "\nname,a,b\ns,7,8\nt,9,3\n",
         "name,a,b\n" + ROWS + "\x1a",
         "name,a,b\n,-,-\n" + ROWS,
+        "Table 1\na b\n" + ROWS.replace(",", " "),
         "name,a,b\n#1,1.5,20\n#2,2.5,10\n#3,4,35\n",
         "Instrument:,X100\nGain:,3\nSlit:,2\nSpeed:,5\nStep:,1\nname,a,b\n" + ROWS,
         "Soil data of the farm\na b\np 1.5 20\nq 2.5 10\nr 4 35\n",
