@@ -127,7 +127,11 @@ class Discriminant:
     @property
     def accuracies(self) -> pd.DataFrame:
         """The cross-validated share of rows placed right under each basis, by k. 0 is guessing the largest group."""
-        return by_count(self.validation(), lambda tally: tally.trace(axis1=1, axis2=2) / self.validation().rows, self.k)
+        validation = self.validation()
+        shares = by_count(validation, lambda tally: tally.trace(axis1=1, axis2=2) / validation.rows, self.k)
+        # Not the folds' own guess: among equal groups, the one held out is always the smallest of those that remain.
+        shares.loc[0] = validation.tallies["correlation"][0].sum(axis=1).max() / validation.rows
+        return shares
 
     @property
     def accuracy(self) -> float:

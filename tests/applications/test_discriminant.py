@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -72,3 +73,11 @@ def test_too_many_components_for_the_rows(noise):
 def test_refusals(wine, groups, sentence):
     with pytest.raises(pca.InputError, match=sentence):
         cultivars(wine.assign(Cultivar=groups))
+
+
+@pytest.mark.parametrize(("groups", "size"), [(2, 6), (2, 15), (4, 6)])
+def test_guessing_among_equal_groups_gets_one_of_them_right(groups, size):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(groups * size, 3))).assign(
+        kind=list("wxyz"[:groups]) * size
+    )
+    assert pca.discriminate(table, groups="kind", k=2).accuracies.loc[0].tolist() == [1 / groups] * 2
