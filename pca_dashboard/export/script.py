@@ -1,20 +1,23 @@
 """A short Python script that gives the same numbers. Users' text enters it only through `repr`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import partial
 from typing import Any
 
-from pca_core.analysis import Analysis
+import pca_core as pca
+from pca_core import Analysis, InputError
 from pca_dashboard.report import clustering, discriminant, ranking, regression, stability
-from pca_dashboard.report.contents import Extras
+from pca_dashboard.report.contents import Extras, Setup
 from pca_dashboard.wording import Translator
 
 NEW_LINE = repr("\n")
-CALLS: dict[type, tuple[str, str, tuple[str, ...]]] = {
-    ranking.Setup: ("ranking", "composite_ranking", ("weights", "table")),
-    regression.Setup: ("regression", "regress", ("intercept", "coefficients", "error")),
-    discriminant.Setup: ("discriminant", "discriminate", ("accuracy", "confusion", "predicted")),
-    clustering.Setup: ("clustering", "cluster", ("labels",)),
+CALLS: dict[type, tuple[str, Callable[..., object], tuple[str, ...]]] = {
+    ranking.Setup: ("ranking", pca.composite_ranking, ("weights", "table")),
+    regression.Setup: ("regression", pca.regress, ("intercept", "coefficients", "error")),
+    discriminant.Setup: ("discriminant", pca.discriminate, ("accuracy", "confusion", "predicted")),
+    clustering.Setup: ("clustering", pca.cluster, ("labels",)),
 }
 
 
@@ -54,22 +57,38 @@ def script(analysis: Analysis, t: Translator, origin: Origin, extras: Extras) ->
         lines += ["scores = result.scores(k, unit_variance=settings.unit_variance)", "print(scores)"]
     if analysis.result.deviations is not None:
         lines += ["print(analysis.comparison.score_correlations)"]
-    return "\n".join([*lines, *_further(analysis, extras)]) + "\n"
+    return "\n".join([*lines, *_further(analysis, t, extras)]) + "\n"
 
 
-def _further(analysis: Analysis, extras: Extras) -> Iterator[str]:
+def _further(analysis: Analysis, t: Translator, extras: Extras) -> Iterator[str]:
+    """A step that the data does not allow gives its reason instead, so that the script runs to its end."""
     if extras.varimax and analysis.k > 1:
         yield "print(pca.varimax(result, k).loadings)"
-    if extras.bootstrap:
-        yield f"print(pca.bootstrap(result, {len(stability.assessed(analysis))}).shares)"
     if extras.supplementary:
         matrix = "" if analysis.result.has_rows else ", matrix=data"
         yield f"print(pca.supplementary_variables(result, {extras.supplementary!r}, k{matrix}))"
-    for setup in extras.setups:
-        name, function, shown = CALLS[type(setup)]
-        yield f"\n{name} = pca.{function}({', '.join(['analysis', *_keywords(vars(setup))])})"
-        printed = shown if analysis.result.has_rows else shown[:1]
-        yield f"print({', '.join(f'{name}.{part}' for part in printed)}, sep={NEW_LINE})"
+    steps = [partial(_bootstrap, analysis)] if extras.bootstrap else []
+    for step in steps + [partial(_application, analysis, setup) for setup in extras.setups]:
+        try:
+            yield step()
+        except InputError as error:
+            yield f"\nprint({t.say(error)!r})"
+
+
+def _bootstrap(analysis: Analysis) -> str:
+    stability.resampled(analysis)
+    return f"print(pca.bootstrap(result, {len(stability.assessed(analysis))}).shares)"
+
+
+def _application(analysis: Analysis, setup: Setup) -> str:
+    name, function, parts = CALLS[type(setup)]
+    outcome, printed = function(analysis, **vars(setup)), []
+    for part in parts:
+        with suppress(InputError):  # a matrix has no rows to rank, and few rows allow no cross-validation
+            getattr(outcome, part)
+            printed.append(f"{name}.{part}")
+    call = f"{name} = pca.{function.__name__}({', '.join(['analysis', *_keywords(vars(setup))])})"
+    return f"\n{call}\nprint({', '.join(printed)}, sep={NEW_LINE})"
 
 
 def _keywords(values: Mapping[str, Any]) -> list[str]:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pca_dashboard.export.delimited import file_stem
 from pca_dashboard.export.reports import report_bytes
-from pca_dashboard.report.contents import Extras
+from pca_dashboard.report.contents import APPLICATIONS, Extras
 from pca_dashboard.ui.applied import applied, colour_choice
 from pca_dashboard.ui.supplementing import chosen_variables
 from pca_dashboard.ui.view import View
@@ -18,7 +18,7 @@ from pca_dashboard.ui.waiting import is_requested
 def exporter(view: View, suffix: str) -> Callable[[], bytes]:
     """The choices are read now, because the function will run outside the visitor's session."""
     extras = Extras(
-        setups=applied(view),
+        setups=tuple(setup for setup in applied(view) if view.choices.get(f"include {type(setup).__module__}", True)),
         varimax=view.choices.get("varimax", False),
         parallel=is_requested(view, "parallel"),
         bootstrap=is_requested(view, "bootstrap"),
@@ -33,6 +33,10 @@ def exporter(view: View, suffix: str) -> Callable[[], bytes]:
 
 def draw_exports(view: View) -> None:
     t = view.t
+    for kind in map(type, applied(view)):  # a page that was only looked at need not go into the report
+        st.checkbox(
+            t("Include: {topic}", topic=APPLICATIONS[kind][0]), **view.choices.bind(f"include {kind.__module__}", True)
+        )
     kinds = {
         ".xlsx": (t("Excel workbook"), ":material/table:"),
         ".docx": (t("Word report"), ":material/article:"),
