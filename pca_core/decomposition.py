@@ -79,8 +79,8 @@ class Decomposition:
     def covariance_solution(self) -> eigen.Solution:
         if self.deviations is None:
             raise InputError(
-                "A correlation matrix does not tell the variances. "
-                "Give the standard deviations on the Data page, or use the correlation analysis."
+                "A correlation matrix does not tell the variances, so only the correlation analysis can be made. "
+                "For the other, give the standard deviations on the Data page."
             )
         solution = eigen.solve_covariance(self.correlation_solution, self.deviations)
         return eigen.oriented(solution, self.variables.tolist())

@@ -58,7 +58,7 @@ EXAMPLES = {
     ),
     "film": Example(
         Message("Colour film (textbook)"),
-        Message("Nine readings in one unit. Covariance neglects the quiet low-density ones; correlation does not."),
+        Message("Nine readings in one unit. Keep three components, and covariance neglects the low-density ones."),
         is_matrix=True,
         n=108,
     ),

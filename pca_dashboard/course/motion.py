@@ -89,8 +89,8 @@ def _readout(scene: Scene, narrow: bool) -> Spec:
 
 
 def short(values: ArrayLike) -> list[Any]:
-    """Three decimals keep a figure small. NaN, which breaks a line, becomes None."""
-    return [None if np.isnan(value) else value for value in np.round(np.asarray(values, dtype=float), 3).tolist()]
+    """Four decimals keep a figure small. NaN, which breaks a line, becomes None."""
+    return [None if np.isnan(value) else value for value in np.round(np.asarray(values, dtype=float), 4).tolist()]
 
 
 def dots(points: Floats, colour: str = GREY, size: int = 7, **trace: Any) -> Spec:

@@ -226,8 +226,9 @@ def communalities(work: Working) -> list[Part]:
 
 
 def interpretation(work: Working) -> list[Part]:
-    t, kept = work.t, work.result.loadings.iloc[:, : work.analysis.k]
-    return [Heading(t("Interpretation")), variables.readings(kept, t), *variables.warning(work.analysis, t)]
+    t, analysis = work.t, work.analysis
+    readings = map(Text, variables.readings(work.result, analysis.k, t))
+    return [Heading(t("Interpretation")), *readings, *variables.warning(analysis, t)]
 
 
 STEPS: tuple[Step, ...] = (means, covariances, correlations, eigenvalues, eigenvectors, shares, loadings, communalities)

@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.diagnostics.adequacy import bartlett, kmo, reproduce
 from pca_core.errors import InputError
-from pca_dashboard.report.blocks import Block, Figure, Table, Text, strongest
+from pca_dashboard.report.blocks import Block, Figure, Table, Text, strongest, strongest_note
 from pca_dashboard.report.charts import heatmap
 from pca_dashboard.wording import Translator
 
@@ -56,7 +56,7 @@ def residuals(analysis: Analysis, t: Translator) -> list[Block]:
         pairs=pairs,
         share=count / pairs,
     )
-    some = _some_variables(len(off_diagonal), len(communalities), t)
+    some = strongest_note(len(off_diagonal), len(communalities), t)
     drawn = strongest(off_diagonal.abs().max(), MOST_DRAWN)
     limit = max(0.2, off_diagonal.abs().max().max())
     meaning = t("A residual is the observed correlation minus the reproduced one.")
@@ -64,16 +64,10 @@ def residuals(analysis: Analysis, t: Translator) -> list[Block]:
     title, diagonal = t("Residual correlations"), t("The diagonal holds the communalities.")
     return [
         Text(t.sentences(summary, some)),
-        Figure(title, spec, t.sentences(meaning, _some_variables(len(drawn), len(communalities), t))),
+        Figure(title, spec, t.sentences(meaning, strongest_note(len(drawn), len(communalities), t))),
         Table(t("Reproduced correlations"), fit.reproduced, note=t.sentences(diagonal, some)),
         Table(title, off_diagonal, note=some),
     ]
-
-
-def _some_variables(count: int, total: int, t: Translator) -> str:
-    return (
-        t("The strongest {count} of {total:,} variables are shown.", count=count, total=total) if count < total else ""
-    )
 
 
 def _kmo_sentence(value: float, t: Translator) -> str:

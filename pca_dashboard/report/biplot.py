@@ -1,7 +1,7 @@
 """Rows and variables on the same plane: the biplot, the correlation circle and the scores."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from pca_core.analysis import Analysis
 from pca_core.decomposition import PCAResult
 from pca_core.inputs import Floats, as_text, distinct_names
 from pca_dashboard.report import cloud, plane
-from pca_dashboard.report.blocks import Block, Figure, Table, Text, format_for, strongest
+from pca_dashboard.report.blocks import Block, Figure, Table, Text, format_for, strongest, strongest_note
 from pca_dashboard.report.charts import (
     BASIS_COLOURS,
     FAINT,
@@ -26,6 +26,8 @@ from pca_dashboard.wording import Translator
 
 MOST_ARROWS = 20
 MOST_ROW_LABELS = 150
+
+Arrows: TypeAlias = tuple[pd.DataFrame, str, str]  # tips, colour and dash
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,11 @@ def biplot(result: PCAResult, t: Translator, look: Look = Look(), overlay: Overl
     titles = [component_title(result, index) for index in axes]
     if len(axes) == 3:
         return Figure(t("Biplot"), _solid(traces, sets, titles, look.height), t.sentences(*notes))
-    area = plane.Plane(np.vstack([*extent, *(tips.to_numpy() for tips, *_ in sets)]), look.pixels)
+    area = _plane(extent, sets, look)
     traces += _arrow_traces(area, sets, notes, t)
     if look.row_labels:
         outermost = strongest(np.linalg.norm(points[rows], axis=1), MOST_ROW_LABELS)
-        area.label(points[rows][outermost], names[outermost], None, gaps=1)
+        area.label(points[rows][outermost], names[outermost])
     return Figure(t("Biplot"), area.chart(traces, titles, look.height), t.sentences(*notes))
 
 
@@ -103,7 +105,7 @@ def circle(result: PCAResult, t: Translator, look: Look = Look(), overlay: Overl
     sets = [(result.loadings.iloc[:, axes], BASIS_COLOURS[result.basis], "solid")]
     if overlay and overlay.variables is not None:
         sets.append((overlay.variables.iloc[:, axes], GREY, "dash"))
-    area = plane.Plane(plane.unit_circle() * 1.08, look.pixels)
+    area = _plane([plane.unit_circle()], sets, look)
     notes = [t("Each arrow ends at a variable's loadings. The nearer the circle, the better this plane shows it.")]
     traces = [plane.curve(plane.unit_circle(), FAINT), *_arrow_traces(area, sets, notes, t)]
     spec = area.chart(traces, [component_title(result, index) for index in axes], look.height)
@@ -188,13 +190,16 @@ def row_quality(analysis: Analysis, t: Translator) -> list[Block]:
 def _scaling_note(t: Translator, look: Look) -> str:
     if look.scaling == "distances":
         return t("Distance scaling: points are scores and arrows are eigenvectors, whose angles are not correlations.")
-    return t("Correlation scaling: scores have variance 1, and angles between arrows approximate correlations.")
+    return t(
+        "Angle scaling: each axis is divided by its standard deviation, so angles between arrows approximate "
+        "correlations."
+    )
 
 
 def _arrow_sets(
     result: PCAResult, axes: list[int], divisors: Floats, supplementary: pd.DataFrame | None, radii: Floats
-) -> list[tuple[pd.DataFrame, str, str]]:
-    """Tips, colour and dash. One stretch serves all arrows, so that the longest reaches the edge of the cloud."""
+) -> list[Arrows]:
+    """One stretch serves all arrows, so that the longest reaches the edge of the cloud."""
     sets = [(result.eigenvectors.iloc[:, axes] * divisors, BASIS_COLOURS[result.basis], "solid")]
     if supplementary is not None:  # drawn as a variable of the largest spread would be
         scale = result.spreads.max() * divisors / np.sqrt(result.solution.eigenvalues[axes])
@@ -203,31 +208,34 @@ def _arrow_sets(
     return [(tips * stretch, colour, dash) for tips, colour, dash in sets]
 
 
+def _plane(extent: list[Floats], sets: list[Arrows], look: Look) -> plane.Plane:
+    """With room for names beyond the arrows."""
+    return plane.Plane(np.vstack([*extent, *(tips.to_numpy() * [1.6, 1] for tips, *_ in sets)]), look.pixels)
+
+
 def _longest(tips: pd.DataFrame) -> pd.DataFrame:
     return tips.iloc[strongest(np.linalg.norm(tips, axis=1), MOST_ARROWS)]
 
 
-def _arrow_traces(
-    area: plane.Plane, sets: list[tuple[pd.DataFrame, str, str]], notes: list[str], t: Translator
-) -> list[Spec]:
-    traces, unlabelled = [], 0
+def _arrow_traces(area: plane.Plane, sets: list[Arrows], notes: list[str], t: Translator) -> list[Spec]:
+    traces, unlabelled, tiny = [], 0, 0
     for every, colour, dash in sets:
         tips = _longest(every)
         visible = tips[np.linalg.norm(tips, axis=1) > 0.03 * area.side]
         traces.append(plane.arrows(tips.to_numpy(), tips.index.tolist(), colour, dash))
-        unlabelled += len(tips) - len(visible) + area.label(visible.to_numpy(), visible.index, colour)
-        if len(tips) < len(every):
-            notes.append(
-                t("The strongest {count} of {total:,} variables are shown.", count=len(tips), total=len(every))
-            )
+        unlabelled += area.label(visible.to_numpy(), visible.index, colour)
+        tiny += len(tips) - len(visible)
+        notes.append(strongest_note(len(tips), len(every), t))
     if len(sets) > 1:
         notes.append(t("Dashed arrows are supplementary variables, which do not shape the components."))
+    if tiny:
+        notes.append(t("{count} {count:arrow is|arrows are} too short to see.", count=tiny))
     if unlabelled:
         notes.append(t("Arrows with no room for a name show it on hover."))
     return traces
 
 
-def _solid(traces: list[Spec], sets: list[tuple[pd.DataFrame, str, str]], titles: list[str], height: int) -> Spec:
+def _solid(traces: list[Spec], sets: list[Arrows], titles: list[str], height: int) -> Spec:
     for every, colour, dash in sets:
         tips = _longest(every)
         named = _apart(tips.to_numpy())

@@ -68,12 +68,13 @@ class Table:
         frame = self.frame.iloc[:rows, :columns]
         if frame.shape == self.frame.shape:
             return self
-        notice = t(
-            "Only the first {rows:,} of {all_rows:,} rows and {columns:,} of {all_columns:,} columns are shown. "
-            "The table's CSV file in the dashboard has them all.",
-            **dict(zip(("rows", "columns", "all_rows", "all_columns"), (*frame.shape, *self.frame.shape), strict=True)),
-        )
-        return replace(self, frame=frame, note=t.sentences(self.note, notice))
+        (count, width), (total, full_width), notes = frame.shape, self.frame.shape, [self.note]
+        if count < total:
+            notes.append(t("The first {count:,} of {total:,} rows are shown.", count=count, total=total))
+        if width < full_width:
+            notes.append(t("The first {count:,} of {total:,} columns are shown.", count=width, total=full_width))
+        notes.append(t("The table's CSV file in the dashboard has the rest."))
+        return replace(self, frame=frame, note=t.sentences(*notes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,3 +134,9 @@ def strongest(strengths: ArrayLike, most: int) -> np.ndarray:
     """The positions of the `most` largest, in their original order."""
     values = np.asarray(strengths)
     return np.arange(len(values)) if len(values) <= most else np.sort(np.argpartition(-values, most)[:most])
+
+
+def strongest_note(count: int, total: int, t: Translator) -> str:
+    if count == total:
+        return ""
+    return t("The strongest {count:,} of {total:,} variables are shown.", count=count, total=total)

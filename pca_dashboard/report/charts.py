@@ -2,7 +2,9 @@
 
 import html
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from os.path import commonprefix
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -28,7 +30,11 @@ def literal(text: object) -> str:
 
 def text_width(text: str) -> int:
     """In Latin letters; a Chinese character takes two."""
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    return (
+        len(text)
+        if text.isascii()
+        else sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+    )
 
 
 def shortened(text: object, width: int = 24) -> str:
@@ -38,6 +44,23 @@ def shortened(text: object, width: int = 24) -> str:
         return name
     keep = max(2, len(name) * (width - 1) // text_width(name))
     return f"{name[: keep - keep // 3]}…{name[len(name) - keep // 3 :]}"
+
+
+def told_apart(names: Iterable[object], width: int = 24) -> list[str]:
+    """`shortened`, except that names which would look alike keep the place where they begin to differ."""
+    whole = [" ".join(str(name).split()) for name in names]
+    short = [shortened(name, width) for name in whole]
+    alike = defaultdict[str, list[int]](list)
+    for place, label in enumerate(short):
+        if label != whole[place]:
+            alike[label].append(place)
+    for label, twins in alike.items():
+        shared = commonprefix([whole[place] for place in twins])  # noqa: RUF071 (not paths)
+        start = max(shared.rfind(" ") + 1, len(shared) - 3)
+        for place in twins if len({whole[place] for place in twins}) > 1 else ():
+            name = f"{whole[place][: len(label) // 4]}…{whole[place][start:]}"
+            short[place] = name if len(name) <= len(label) else name[: len(label) - 1] + "…"
+    return short
 
 
 def component_title(result: PCAResult, index: int) -> str:
@@ -52,7 +75,7 @@ def axis(title: str = "", **settings: Any) -> Spec:
 
 def named_axis(names: Iterable[object], **settings: Any) -> Spec:
     """Names at 0, 1, 2, ... As categories, equal names would merge and "2020" would become a number."""
-    ticks = [literal(shortened(name)) for name in names]
+    ticks = [literal(name) for name in told_apart(names)]
     return axis(tickvals=list(range(len(ticks))), ticktext=ticks, showgrid=False, zeroline=False, **settings)
 
 
@@ -64,7 +87,8 @@ def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 400, **layout: Any
             "height": height,
             # Room for the usual ticks, title and legend spares Plotly a second pass to make it.
             "margin": {"l": 62, "r": 8, "t": 40, "b": 8 if x.get("side") == "top" else 62},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": FONT_SIZE}},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": FONT_SIZE}}
+            | {"itemsizing": "constant"},
             "hovermode": "closest",
             "xaxis": x,
             "yaxis": y,
@@ -74,13 +98,13 @@ def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 400, **layout: Any
 
 
 def enlarged(spec: Spec) -> Spec:
-    """For a projector. The height grows less than the type, to fit the screen, and labels grow with their plane."""
+    """For a projector. The height stays, to fit the screen, and so the labels on a plane have little room to grow."""
 
     def grown(part: Any, key: str, factor: float) -> Any:
         if isinstance(part, list) and part and isinstance(part[0], dict):
             return [grown(item, key, 1.08 if key == "annotations" else factor) for item in part]
         if not isinstance(part, dict):
-            return round(part * 1.08) if key == "height" else part
+            return part
         sized = {"size": part["size"] * factor} if key.endswith("font") and "size" in part else {}
         return {name: grown(value, name, factor) for name, value in part.items()} | sized
 
@@ -128,7 +152,7 @@ def heatmap(frame: pd.DataFrame, limit: float = 1, spec: str = ".2f") -> Spec:
     values = frame.to_numpy()
     trace = {
         "type": "heatmap",
-        "z": np.where(np.abs(values) < 1e-12 * limit, 0, values),
+        "z": np.where(np.abs(values) < 1e-12, 0, values) if spec.endswith("f") else values,
         "zmin": -limit,
         "zmax": limit,
         "colorscale": DIVERGING,
@@ -158,14 +182,18 @@ def bars(frame: pd.DataFrame, colours: Mapping[str, str], spec: str = ".1%", tit
             "x": frame[column].to_numpy(),
             "marker": {"color": colours[column]},
             "texttemplate": f"%{{x:{spec}}}",
-            "textposition": "auto",
-            "textangle": 0,
+            "textposition": "outside",
+            "textfont": {"size": 11},
+            "constraintext": "none",
             "cliponaxis": False,
             "hovertext": [literal(name) for name in frame.index],
             "hovertemplate": f"%{{hovertext}}: %{{x:{spec}}}<extra></extra>",
         }
         for column in frame.columns
     ]
+    low, high = min(0, frame.min(axis=None)), max(0, frame.max(axis=None))
+    room = 0.3 * (high - low)  # for the numbers
     x = axis(title, tickformat="~%" if spec.endswith("%") else "", fixedrange=True)
+    x["range"] = [low - room * (low < 0), high + room]
     y = named_axis(frame.index, autorange="reversed", fixedrange=True)
     return chart(traces, x, y, height=100 + len(frame) * (10 + 16 * len(traces)), showlegend=len(traces) > 1)

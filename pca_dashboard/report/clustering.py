@@ -11,7 +11,17 @@ from pca_core.applications.clustering import Clustering, Method, cluster
 from pca_core.errors import InputError
 from pca_dashboard.report import plane
 from pca_dashboard.report.biplot import Look, Overlay, biplot, groups_of
-from pca_dashboard.report.blocks import Block, Figure, Lines, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.blocks import (
+    Block,
+    Figure,
+    Lines,
+    SideBySide,
+    Table,
+    Text,
+    format_for,
+    strongest,
+    strongest_note,
+)
 from pca_dashboard.report.charts import BASIS_COLOURS, GREY, axis, chart, guide, heatmap, named_axis
 from pca_dashboard.report.variables import MOST_HEATMAP_ROWS
 from pca_dashboard.wording import Translator
@@ -80,8 +90,7 @@ def profiles(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
     )
     shown = gaps.iloc[strongest(gaps**2 @ found.sizes.to_numpy(), MOST_HEATMAP_ROWS)]
     notes = [t("How many standard deviations each cluster's mean lies from the mean of all rows.")]
-    if len(shown) < len(gaps):
-        notes.append(t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(gaps)))
+    notes.append(strongest_note(len(shown), len(gaps), t))
     table = means.assign(**{t("All rows"): analysis.result.means.to_numpy()})
     return [
         Lines(t("What sets each cluster apart"), [_traits(gaps[name], t) for name in gaps]),

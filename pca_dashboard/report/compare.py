@@ -12,24 +12,25 @@ from pca_core.diagnostics.comparison import GOOD_PARTNER
 from pca_core.inputs import BASES
 from pca_dashboard.report import components, variables
 from pca_dashboard.report.biplot import biplot
-from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest, strongest_note
 from pca_dashboard.report.charts import BASIS_COLOURS, bars, heatmap
 from pca_dashboard.report.overview import swamping
 from pca_dashboard.wording import Translator
 
 ALIKE_SPREADS, WILD_SPREADS = 1.5, 5
-AGREEING = 0.95
+AGREEING, SIMILAR = 0.95, 0.85
 MOST_COMPONENTS = 6
 
 
 def finding(analysis: Analysis, t: Translator) -> list[Block]:
     both = analysis.comparison
     r = abs(both.score_correlations.iat[0, 0])
-    lead = (
-        t("The two analyses find nearly the same first component (r = {r:.2f}).", r=r)
-        if r >= AGREEING
-        else t("The two analyses find different first components (r = {r:.2f}).", r=r)
-    )
+    if r >= AGREEING:
+        lead = t("The two analyses find nearly the same first component (r = {r:.2f}).", r=r)
+    elif r >= SIMILAR:
+        lead = t("The two analyses find similar first components (r = {r:.2f}).", r=r)
+    else:
+        lead = t("The two analyses find different first components (r = {r:.2f}).", r=r)
     if swamped := swamping(both.covariance, t):
         lead = t.sentences(lead, t("Under covariance: {sentence}", sentence=swamped))
     elif neglected := _neglected_by_covariance(analysis):
@@ -129,8 +130,7 @@ def weights(analysis: Analysis, t: Translator) -> list[Block]:
     frame = pd.DataFrame({t.basis("covariance"): shares, t.basis("correlation"): 1 / len(shares)})
     largest = frame.iloc[np.argsort(-shares.to_numpy(), kind="stable")[: variables.MOST_HEATMAP_ROWS]]
     notes = [t("Covariance weighs each variable by its variance. Correlation weighs all alike.")]
-    if len(largest) < len(frame):
-        notes.append(t("The strongest {count} of {total:,} variables are shown.", count=len(largest), total=len(frame)))
+    notes.append(strongest_note(len(largest), len(frame), t))
     title, colours = (
         t("Each variable's share of the total variance"),
         {t.basis(basis): BASIS_COLOURS[basis] for basis in BASES},

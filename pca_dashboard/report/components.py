@@ -51,8 +51,8 @@ def caveats(result: PCAResult, t: Translator) -> list[Text]:
     if zeros and result.rank + 1 == result.n:
         texts.append(
             t(
-                "{n:,} rows allow only {rank:,} {rank:component|components}; "
-                "the other eigenvalues of the {p:,} are zero.",
+                "{n:,} rows allow only {rank:,} {rank:component|components} of the {p:,} variables. "
+                "The other eigenvalues are zero.",
                 n=result.n,
                 rank=result.rank,
                 p=p,

@@ -68,7 +68,7 @@ def chapters(analysis: Analysis, t: Translator, extras: Extras, *, with_data: bo
             *([stability.shares, stability.loadings] if extras.bootstrap else []),
         ],
         t("Variables"): [
-            variables.warning,
+            variables.finding,
             (supplementary.variables_picture, extras.supplementary),
             variables.loadings,
             (supplementary.correlations, extras.supplementary),

@@ -8,11 +8,11 @@ from pca_core.diagnostics.suspects import suspect_cells
 from pca_core.errors import Caution
 from pca_core.inputs import Matrix, Reading
 from pca_core.preparation import ManyRowsLost, Sample, with_roles
-from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest, strongest_note
 from pca_dashboard.report.charts import heatmap
 from pca_dashboard.wording import Translator
 
-MOST_VARIABLES = 30
+MOST_DRAWN, MOST_TABULATED = 30, 500
 
 
 def size(analysis: Analysis, t: Translator) -> str:
@@ -97,24 +97,21 @@ def statistics(analysis: Analysis, t: Translator) -> list[Block]:
 
 def matrices(analysis: Analysis, t: Translator) -> list[Block]:
     result = analysis.but(basis="correlation").result
-    shown = strongest(result.communalities(min(3, result.rank)), MOST_VARIABLES)
-    names = result.variables[shown]
-    note = ""
-    if len(names) < len(result.variables):
-        note = t(
-            "The strongest {count} of {total:,} variables are shown.", count=len(names), total=len(result.variables)
-        )
-    correlation = pd.DataFrame(result.decomposition.correlation(shown), names, names)
-    figure = Figure(t("Correlation matrix R"), heatmap(correlation), note)
-    table = Table(figure.title, correlation, note=note)
+    strengths = result.communalities(min(3, result.rank)).to_numpy()
+    tabulated = strongest(strengths, MOST_TABULATED)
+    drawn, names = strongest(strengths[tabulated], MOST_DRAWN), result.variables[tabulated]
+    in_figure, in_table = (strongest_note(len(some), len(strengths), t) for some in (drawn, tabulated))
+    correlation = pd.DataFrame(result.decomposition.correlation(tabulated), names, names)
+    figure = Figure(t("Correlation matrix R"), heatmap(correlation.iloc[drawn, drawn]), in_figure)
+    table = Table(figure.title, correlation, note=in_table)
     if result.deviations is None:
         return [figure, table]
-    covariance = correlation * np.outer(*[result.deviations.iloc[shown]] * 2)
-    title = t("Covariance matrix S")
-    spec = heatmap(covariance, covariance.to_numpy().max(), ".3~g" if len(names) <= 6 else "")
+    covariance = correlation * np.outer(*[result.deviations.iloc[tabulated]] * 2)
+    title, part = t("Covariance matrix S"), covariance.iloc[drawn, drawn]
+    spec = heatmap(part, part.to_numpy().max(), ".3~g" if len(names) <= 5 else "")
     return [
-        SideBySide(Figure(title, spec, note), figure),
-        Table(title, covariance, format_for(covariance), note=note),
+        SideBySide(Figure(title, spec, in_figure), figure),
+        Table(title, covariance, format_for(covariance), note=in_table),
         table,
     ]
 

@@ -75,7 +75,7 @@ def regions(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         notes.append(t("Groups after the first {count} are grey; hover to see their names.", count=len(GROUP_COLOURS)))
     area = plane.Plane(points[rows])
     traces = _region_traces(model, area.side) + _row_traces(model, rows, t)
-    spec = area.chart(traces, [component_title(model.result, index) for index in (0, 1)], 460)
+    spec = area.chart(traces, [component_title(model.result, index) for index in (0, 1)])
     return [Figure(t("Regions on the score plane"), spec, t.sentences(*notes))]
 
 

@@ -72,7 +72,7 @@ def picture(analysis: Analysis, t: Translator) -> list[Block]:
 
 def distance_figure(title: str, found: Distances, positions: Positions, t: Translator) -> Figure:
     """Each point carries its entry in `positions`, which comes back when it is selected."""
-    notes = [t("T² is the distance along the kept components. Dashed lines are 95% limits.")]
+    notes = [t("Dashed lines are 95% limits. T² is the distance along the kept components.")]
     if found.q is None:
         points = np.column_stack([positions + 1, found.t2])
         x, y = axis(t("Row"), tickformat="d"), _axis("T²", found.t2, found.t2_limit)

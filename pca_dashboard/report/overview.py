@@ -5,10 +5,8 @@ from pca_core.decomposition import PCAResult
 from pca_dashboard.report import components
 from pca_dashboard.report.biplot import biplot
 from pca_dashboard.report.blocks import Block, SideBySide, Text
-from pca_dashboard.report.variables import reading
+from pca_dashboard.report.variables import SWAMPING_CONTRIBUTION, readings
 from pca_dashboard.wording import Translator
-
-SWAMPING_CONTRIBUTION = 0.8
 
 
 def swamping(result: PCAResult, t: Translator) -> str:
@@ -41,5 +39,5 @@ def picture(analysis: Analysis, t: Translator) -> list[Block]:
     result = analysis.result
     return [
         SideBySide(components.scree(result, analysis.k, analysis.settings.threshold, t), biplot(result, t)),
-        Text(t.sentences(*(reading(result.loadings[name], t) for name in result.components[:2]))),
+        Text(t.sentences(*readings(result, 2, t)[bool(swamping(result, t)) :])),  # less what the finding has said
     ]

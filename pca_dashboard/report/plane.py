@@ -1,4 +1,4 @@
-"""A plane with equal units on both axes: its points, its arrows, and labels that neither overlap nor clip."""
+"""A plane with equal units on both axes: its points, its arrows and their labels."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,16 +17,13 @@ from pca_dashboard.report.charts import (
     axis,
     chart,
     literal,
-    shortened,
-    text_width,
+    told_apart,
 )
+from pca_dashboard.report.labels import LABEL_SIZE, Place, Room, crowding
 
 MOST_POINTS = 3000  # few enough for SVG; WebGL would paint them over the arrows, and allows few figures on a page
 MOST_EXTREMES = 50  # many more would draw a ring that is not in the data
-LABEL_SIZE = 12
 SHAPE = np.array([1.28, 1])
-TURNS = np.radians([0, 20, -20, 40, -40, 60, -60, 80, -80, 100, -100, 130, -130, 180])
-GAPS = np.array([4, 12, 22, 34, 48, 64])
 
 
 def drawn_rows(points: Floats, most: int = MOST_POINTS) -> Positions:
@@ -108,54 +105,29 @@ class Plane:
 
     def __init__(self, extent: Floats, pixels: int = 300) -> None:
         low, high = np.minimum(extent.min(axis=0), 0), np.maximum(extent.max(axis=0), 0)
-        self.side, self.pixels = float(((high - low) / SHAPE).max()) * 1.14, pixels
-        self.corner = (low + high - self.side * SHAPE) / 2
-        self.taken, self.annotations, self.leaders = np.empty((0, 4)), list[Spec](), list[Floats]()
+        self.side = float(((high - low) / SHAPE).max()) * 1.14
+        self.corner, self.scale = (low + high - self.side * SHAPE) / 2, pixels / self.side
+        self.room, self.annotations, self.leaders = Room(pixels * SHAPE), list[Spec](), list[Spec]()
 
-    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None, gaps: int = 6) -> int:
+    def label(self, points: Floats, names: Sequence[object] | pd.Index, colour: str | None = None) -> int:
         """Label the outermost points first, and count those for which there was no room.
 
-        Points with a `colour` are the tips of arrows, whose shafts are kept clear too.
+        Points with a `colour` are the tips of arrows. Their labels keep off the shafts and may stand at a distance.
+        They begin in the middle of each bundle, so that their leaders fan out without crossing.
         """
-        if colour:
-            self._take(np.vstack([points * part for part in np.linspace(0.1, 0.9, 9)]))
-        spots, order = self._take(points), np.argsort(-np.linalg.norm(points, axis=1))
-        return sum(not self._place(points[i], spots[i], shortened(names[i], 22), colour, GAPS[:gaps]) for i in order)
-
-    def _take(self, points: Floats) -> Floats:
-        spots: Floats = (points - self.corner) / self.side * self.pixels
-        self.taken = np.vstack([self.taken, np.hstack([spots - 1, spots + 1])])
-        return spots
-
-    def _place(self, point: Floats, spot: Floats, name: str, colour: str | None, gaps: Floats) -> bool:
-        half = np.array([0.27 * LABEL_SIZE * text_width(name) + 2, 0.58 * LABEL_SIZE])
-        angles = np.arctan2(point[1], point[0]) + np.tile(TURNS, len(gaps))
-        directions, reach = np.column_stack([np.cos(angles), np.sin(angles)]), np.repeat(gaps, len(TURNS))
-        sides = np.where(np.abs(directions) > [0.5, 0.6], np.sign(directions), 0)
-        offsets = directions * reach[:, None]
-        centres = spot + offsets + sides * half
-        boxes = np.hstack([centres - half, centres + half])
-        clashes = ((boxes[:, None, :2] < self.taken[:, 2:]) & (boxes[:, None, 2:] > self.taken[:, :2])).all(axis=2)
-        free = np.flatnonzero(
-            ~np.any(clashes, axis=1) & (boxes.min(axis=1) >= 0) & (boxes[:, 2:] <= self.pixels * SHAPE).all(axis=1)
-        )
-        if not len(free):
-            return False
-        best = free[0]
-        self.taken = np.vstack([self.taken, boxes[best]])
-        x, y = anchor = point + offsets[best] * self.side / self.pixels
-        if reach[best] > GAPS[0]:
-            self.leaders += [point, anchor, np.full(2, np.nan)]
-        self.annotations.append(
-            {
-                "text": literal(name),
-                "font": {"size": LABEL_SIZE, **({"color": colour, "weight": 600} if colour else {})},
-                **{"x": x, "y": y, "showarrow": False, "borderpad": 0},
-                "xanchor": ("center", "left", "right")[int(sides[best, 0])],
-                "yanchor": ("middle", "bottom", "top")[int(sides[best, 1])],
-            }
-        )
-        return True
+        spots, texts, lines = (points - self.corner) * self.scale, told_apart(names, 26), list[Floats]()
+        shafts = [(points * part - self.corner) * self.scale for part in np.linspace(0.1, 0.9, 9) if colour]
+        self.room.take(np.vstack([spots, *shafts]))
+        before = len(self.annotations)
+        for i in np.argsort(-(crowding(spots) if colour else np.linalg.norm(points, axis=1))):
+            rivals = np.delete(spots, i, axis=0) if colour else None
+            if place := self.room.find(spots[i], np.arctan2(*points[i, ::-1]), texts[i], rivals):
+                anchor = self.corner + place.anchor / self.scale
+                self.annotations.append(_annotation(place, anchor, colour))
+                lines += [points[i], anchor, np.full(2, np.nan)] if place.is_far else []
+        if lines:  # as one trace, which paints far faster than arrows on the annotations
+            self.leaders.append(curve(np.array(lines), GREY, line={"color": colour, "width": 1, "dash": "2px,2px"}))
+        return len(points) - (len(self.annotations) - before)
 
     def chart(self, traces: list[Spec], titles: Sequence[str], height: int = 400, **layout: Any) -> Spec:
         x, y = (
@@ -169,6 +141,15 @@ class Plane:
             )
             for title, start, length in zip(titles, self.corner, self.side * SHAPE, strict=True)
         )
-        if self.leaders:  # as one trace, which paints far faster than arrows on the annotations
-            traces = [*traces, curve(np.array(self.leaders), GREY, line={"color": GREY, "width": 0.7})]
+        traces = [*traces, *self.leaders]
         return chart(traces, x, y | {"scaleanchor": "x"}, height, annotations=self.annotations, **layout)
+
+
+def _annotation(place: Place, anchor: Floats, colour: str | None) -> Spec:
+    across = ("center", "left", "right")[place.sides[0]]
+    return {
+        "text": "<br>".join(map(literal, place.lines)),
+        "font": {"size": LABEL_SIZE, **({"color": colour, "weight": 600} if colour else {})},
+        **{"x": anchor[0], "y": anchor[1], "showarrow": False, "borderpad": 0, "xanchor": across, "align": across},
+        "yanchor": ("middle", "bottom", "top")[place.sides[1]],
+    }

@@ -18,6 +18,7 @@ from pca_dashboard.report.blocks import (
     format_for,
     linear_combination,
     strongest,
+    strongest_note,
 )
 from pca_dashboard.report.charts import BASIS_COLOURS, GREY, GROUP_COLOURS, axis, bars, chart, named_axis
 from pca_dashboard.report.components import MOST_EQUATIONS
@@ -69,7 +70,6 @@ def ranks(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         ends = t("The first and the last {count} of {total:,} rows are shown.", count=END_BARS, total=len(frame))
         note = t.sentences(note, ends)
     picture = bars(shown, {score: BASIS_COLOURS[ranking.result.basis]}, spec, score)
-    picture["data"][0] |= {"constraintext": "none", "textfont": {"size": 11}}
     picture["layout"] |= {"height": 100 + 19 * max(len(shown), 10), "bargap": 0.15}
     return [
         SideBySide(
@@ -127,9 +127,7 @@ def weights(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
     )
     shown = frame[[weight]].iloc[strongest(ranking.weights.abs(), MOST_WEIGHTS)]
     note = t("The weight that each indicator ends up with in Z. Below zero, doing better on it lowers the score.")
-    if len(shown) < len(frame):
-        cut = t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(frame))
-        note = t.sentences(note, cut)
+    note = t.sentences(note, strongest_note(len(shown), len(frame), t))
     picture = bars(shown, {weight: BASIS_COLOURS[ranking.result.basis]}, spec)
     return [SideBySide(Figure(t("Effective weights"), picture, note), Table(t("Indicators and weights"), frame, spec))]
 
@@ -154,7 +152,8 @@ def stability(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         **frame[["best", "worst"]].iloc[spans.argmax()],
     )
     figure, frame = _ranges(frame, BASIS_COLOURS[ranking.result.basis], t), frame.rename(columns=names)
-    moves = frame[[*changed, t("PC1 alone"), t("Equal weights")]].sub(frame[t("Rank")].to_numpy(), axis=0).abs()
+    others = [*changed, *([t("PC1 alone")] if ranking.k > 2 else []), t("Equal weights")]  # or it would stand twice
+    moves = frame[others].sub(frame[t("Rank")].to_numpy(), axis=0).abs()
     summary = pd.DataFrame({t("Mean move"): moves.mean(), t("Largest move"): moves.max()})
     note = t("In places. Equal weights is the plain sum of the standardized indicators.")
     return [
@@ -253,8 +252,8 @@ def _ranges(every: pd.DataFrame, colour: str, t: Translator) -> Figure:
     ):
         points = {"x": frame[column].to_numpy(), "y": rows, "marker": {"size": 8, **marker}}
         traces.append({"type": "scatter", "mode": "markers", "name": name, "hoverinfo": "x+name", **points})
-    notes = [t("Each band runs from a row's best rank to its worst.")]
+    notes = [t("Each band runs from a row's best rank to its worst, not counting PC1 alone and equal weights.")]
     if len(frame) < len(every):
-        notes.append(t("The first {count} of {total:,} rows are shown.", count=len(frame), total=len(every)))
+        notes.append(t("The first {count:,} of {total:,} rows are shown.", count=len(frame), total=len(every)))
     x, y = axis(t("Rank"), zeroline=False), named_axis(frame.index, range=[len(rows) - 0.4, -0.6], fixedrange=True)
     return Figure(t("Range of each rank"), chart(traces, x, y, 110 + 19 * max(len(rows), 10)), t.sentences(*notes))

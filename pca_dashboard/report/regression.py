@@ -20,6 +20,7 @@ from pca_dashboard.report.blocks import (
     format_for,
     linear_combination,
     strongest,
+    strongest_note,
 )
 from pca_dashboard.report.charts import BASIS_COLOURS, GREY, axis, bars, chart, literal, shortened
 from pca_dashboard.report.cloud import sample_note
@@ -122,11 +123,9 @@ def collinearity(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]
             left=np.ceil(model.remaining_vif.max() * 100) / 100,
         )
     frame = pd.DataFrame({t("Least squares"): vif, t("Kept components"): model.remaining_vif})
-    shown, note = frame.iloc[strongest(vif, MOST_BARS)], ""
-    if len(shown) < len(frame):
-        note = t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(frame))
+    shown = frame.iloc[strongest(vif, MOST_BARS)]
+    note = strongest_note(len(shown), len(frame), t)
     picture = bars(shown, dict(zip(frame, (GREY, BASIS_COLOURS[model.result.basis]), strict=True)), ",.2f")
-    picture["data"] = [trace | {"constraintext": "none", "textfont": {"size": 11}} for trace in picture["data"]]
     rule = t(
         "1 is the factor of an uncorrelated predictor. Above {limit} is commonly taken as serious.", limit=HIGH_VIF
     )
@@ -175,7 +174,8 @@ def _advice(model: Regression, t: Translator) -> list[Block]:
             k=best,
             error=_size(errors[best]),
         )
-        blocks.append(Text(text, "advice"))
+        every = t("That is all of them, and so ordinary least squares.") if best == len(model.coefficients) else ""
+        blocks.append(Text(t.sentences(text, every), "advice"))
     return blocks
 
 

@@ -8,7 +8,7 @@ from pca_core.analysis import Analysis
 from pca_core.errors import InputError
 from pca_core.rotation import Rotation, varimax
 from pca_dashboard.report.blocks import Block, Table, Text, format_for
-from pca_dashboard.report.variables import loading_heatmap, reading, readings, warning
+from pca_dashboard.report.variables import MOST_HEATMAP_COLUMNS, further, loading_heatmap, reading, warning
 from pca_dashboard.wording import Translator
 
 MOST_WORK = 5_000_000  # variables times components squared: the cost of each of up to hundreds of sweeps
@@ -35,7 +35,7 @@ def picture(analysis: Analysis, t: Translator) -> list[Block]:
     loadings = rotated(analysis).loadings
     return [
         replace(loading_heatmap(loadings, t), title=t("Rotated loading heatmap")),
-        replace(readings(loadings, t), title=t("What the rotated components say")),
+        *further([reading(loadings[name], t) for name in loadings.columns[:MOST_HEATMAP_COLUMNS]], t),
     ]
 
 

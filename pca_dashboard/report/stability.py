@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.diagnostics.effort import UNHEARD, Progress
 from pca_core.diagnostics.stability import STABLE, Stability, bootstrap
-from pca_dashboard.report.blocks import Block, Figure, Table, Text, strongest
+from pca_dashboard.report.blocks import Block, Figure, Table, Text, strongest, strongest_note
 from pca_dashboard.report.charts import BASIS_COLOURS, FAINT, axis, chart, literal, named_axis
 from pca_dashboard.wording import Translator
 
@@ -69,10 +69,7 @@ def picture(analysis: Analysis, t: Translator, component: str = "PC1") -> list[B
     x = axis(t("Loading"), range=[-1.05, 1.05], zeroline=True, zerolinecolor=FAINT, fixedrange=True)
     y = named_axis(loadings.index, range=[len(places) - 0.5, -0.5], fixedrange=True)
     notes = [t("Where a line crosses zero, even the sign of the loading is unsure.")]
-    if len(loadings) < len(every):
-        notes.append(
-            t("The strongest {count} of {total:,} variables are shown.", count=len(loadings), total=len(every))
-        )
+    notes.append(strongest_note(len(loadings), len(every), t))
     title = t("Loadings on {name}, with 95% intervals", name=component)
     return [Figure(title, chart(traces, x, y, 90 + 22 * len(places), showlegend=False), t.sentences(*notes))]
 

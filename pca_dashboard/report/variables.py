@@ -4,12 +4,24 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
+from pca_core.decomposition import PCAResult
 from pca_dashboard.report.biplot import Look, Overlay, circle
-from pca_dashboard.report.blocks import Block, Figure, Lines, SideBySide, Table, Text, format_for, strongest
+from pca_dashboard.report.blocks import (
+    Block,
+    Figure,
+    Lines,
+    SideBySide,
+    Table,
+    Text,
+    format_for,
+    strongest,
+    strongest_note,
+)
 from pca_dashboard.report.charts import heatmap
 from pca_dashboard.wording import Translator
 
 LOW_COMMUNALITY = 0.5
+SWAMPING_CONTRIBUTION = 0.9
 NOTABLE_LOADING, NOTABLE_FRACTION = 0.3, 0.6
 MOST_HEATMAP_ROWS, MOST_HEATMAP_COLUMNS = 30, 10
 
@@ -31,9 +43,20 @@ def reading(loadings: pd.Series, t: Translator) -> str:
     return t("{name} follows no variable closely.", **values)
 
 
-def readings(loadings: pd.DataFrame, t: Translator) -> Lines:
-    lines = [reading(loadings[name], t) for name in loadings.columns[:MOST_HEATMAP_COLUMNS]]
-    return Lines(t("What the components say"), lines)
+def readings(result: PCAResult, k: int, t: Translator) -> list[str]:
+    """Under covariance one variable can make a component, however many others correlate with it."""
+    shares = result.eigenvectors.iloc[:, : min(k, MOST_HEATMAP_COLUMNS)] ** 2
+    return [
+        t("{name} is almost {variable} alone.", name=name, variable=share.idxmax())
+        if share.max() >= SWAMPING_CONTRIBUTION
+        else reading(result.loadings[name], t)
+        for name, share in shares.items()
+    ]
+
+
+def further(sentences: list[str], t: Translator) -> list[Block]:
+    """The first reading is the page's finding."""
+    return [Lines(t("What the other components say"), sentences[1:])] if sentences[1:] else []
 
 
 def warning(analysis: Analysis, t: Translator) -> list[Block]:
@@ -51,7 +74,7 @@ def warning(analysis: Analysis, t: Translator) -> list[Block]:
 
 
 def finding(analysis: Analysis, t: Translator) -> list[Block]:
-    return [Text(reading(analysis.result.loadings["PC1"], t), "finding"), *warning(analysis, t)]
+    return [Text(readings(analysis.result, 1, t)[0], "finding"), *warning(analysis, t)]
 
 
 def loading_heatmap(loadings: pd.DataFrame, t: Translator, rows: np.ndarray | None = None) -> Figure:
@@ -59,10 +82,7 @@ def loading_heatmap(loadings: pd.DataFrame, t: Translator, rows: np.ndarray | No
     shown = loadings.iloc[:, :MOST_HEATMAP_COLUMNS]
     shown = shown.iloc[strongest((shown**2).sum(axis=1), MOST_HEATMAP_ROWS) if rows is None else rows]
     notes = [t("A loading is the correlation of a variable with a component.")]
-    if len(shown) < len(loadings):
-        notes.append(
-            t("The strongest {count} of {total:,} variables are shown.", count=len(shown), total=len(loadings))
-        )
+    notes.append(strongest_note(len(shown), len(loadings), t))
     if shown.shape[1] < loadings.shape[1]:
         notes.append(
             t("The first {count} of {total:,} components are shown.", count=shown.shape[1], total=loadings.shape[1])
@@ -73,7 +93,8 @@ def loading_heatmap(loadings: pd.DataFrame, t: Translator, rows: np.ndarray | No
 def picture(analysis: Analysis, t: Translator, overlay: Overlay | None = None) -> list[Block]:
     result = analysis.result
     kept = result.loadings.iloc[:, : analysis.k]
-    return [SideBySide(loading_heatmap(kept, t), circle(result, t, Look(height=420), overlay)), readings(kept, t)]
+    figures = SideBySide(loading_heatmap(kept, t), circle(result, t, Look(height=420), overlay))
+    return [figures, *further(readings(result, analysis.k, t), t)]
 
 
 def loadings(analysis: Analysis, t: Translator) -> list[Block]:

@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -14,10 +13,10 @@ from pca_dashboard.export.delimited import csv_bytes, file_stem
 from pca_dashboard.report.blocks import Block, Facts, Figure, Lines, SideBySide, Table, Text
 from pca_dashboard.report.charts import enlarged, toolbar
 from pca_dashboard.report.markup import markup
+from pca_dashboard.ui.grids import grid
 from pca_dashboard.wording import Translator
 
 MOST_ROWS, MOST_COLUMNS = 5000, 100
-ROW_PIXELS, MOST_VISIBLE_ROWS = 32, 15
 
 
 class _Finished(go.Figure):  # type: ignore[misc]
@@ -85,30 +84,9 @@ class Screen:
                 icon=":material/download:",
             )
         table = table.cut(MOST_ROWS, MOST_COLUMNS, self.t)
-        frame = table.frame.copy(deep=False)
-        specs = {name: spec for name in frame.columns if (spec := table.format_of(name))}
-        for name, spec in specs.items():
-            if spec[-1] in "f%" and frame[name].dtype.kind == "f":  # the browser would write a tiny negative as -0.000
-                values = frame[name].to_numpy() * (100 if spec[-1] == "%" else 1)
-                frame[name] = np.where((values < 0) & (values > -0.5 / 10 ** int(spec[-2])), 0, values)
-        st.dataframe(
-            frame.rename_axis(None) if frame.index.name in frame.columns else frame,
-            column_config={
-                name: st.column_config.NumberColumn(format=_printf(spec), alignment="right")
-                for name, spec in specs.items()
-            },
-            width="content",
-            row_height=ROW_PIXELS,
-            height=ROW_PIXELS * min(len(frame), MOST_VISIBLE_ROWS) + 38,
-            placeholder="",
-            alt=table.title,
-        )
+        st.dataframe(**grid(table, 1.25 if self.presenting else 1), width="content", placeholder="", alt=table.title)
         self._note(table.note)
 
     def _note(self, note: str) -> None:
         if note:
             st.html(markup(Text(note, "remark")))
-
-
-def _printf(spec: str) -> str:
-    return f"%{spec[:-1]}f%%" if spec.endswith("%") else f"%{spec}"

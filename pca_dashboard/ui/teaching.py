@@ -27,7 +27,7 @@ def column() -> DeltaGenerator:
 
 
 def teach(view: View, parts: Iterable[Part]) -> bool:
-    """Draw as far as the first prediction that has not been made, and say whether that was to the end."""
+    """Draw as far as the first prediction that has not been made and judged, and say whether that was to the end."""
     for part in parts:
         match part:
             case Prose():
@@ -40,7 +40,8 @@ def teach(view: View, parts: Iterable[Part]) -> bool:
                 if _predict(view, part) is None:
                     return False
             case Verdict():
-                _judge(view, part.prediction)
+                if not _judge(view, part.prediction):
+                    return False
             case OnChosenData():
                 with view.refusing():
                     teach(view, view.blocks(cast(Builder, part.build)))
@@ -56,12 +57,17 @@ def _predict(view: View, prediction: Prediction) -> int | None:
         return st.radio(prediction.question, range(len(options)), None, options.__getitem__, **tie)
 
 
-def _judge(view: View, prediction: Prediction) -> None:
-    t, answer = view.t, prediction.options[prediction.right]
+def _judge(view: View, prediction: Prediction) -> bool:
+    """It waits to be asked, or the student would read the answer before trying the figure."""
+    t, answer, asked = view.t, prediction.options[prediction.right], f"verdict {prediction.name}"
+    if not view.visit.get(asked):
+        st.button(t("I have tried it: was I right?"), asked, on_click=view.visit.set, args=(asked, True))
+        return False
     if view.visit.get(f"prediction {prediction.name}") == prediction.right:
         st.success(t("Your prediction was right. {answer}.", answer=answer))
     else:
         st.info(t("Not what you predicted. The answer is “{answer}”.", answer=answer))
+    return True
 
 
 def pose(view: View, exercise: Exercise, name: str) -> None:

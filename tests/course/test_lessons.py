@@ -54,6 +54,8 @@ def test_a_prediction_unlocks_a_small_figure_that_moves_by_itself(code, language
     assert not moving()
     for prediction in parts(code, Prediction):
         visitor.choose(f"prediction {prediction.name}", prediction.right)
+        judged = len(visitor.app.success)
+        assert len(visitor.click(f"verdict {prediction.name}").app.success) == judged + 1
     assert moving() and len(visitor.app.success) == len(parts(code, Prediction))
     for spec in moving():
         steps = spec["layout"]["sliders"][0]["steps"]
@@ -63,6 +65,7 @@ def test_a_prediction_unlocks_a_small_figure_that_moves_by_itself(code, language
 
 def test_a_prediction_outlives_the_language_and_leads_to_the_next_lesson():
     visitor = Visitor("lessons", lesson="units").choose("prediction units 1", 0).choose("lang", "zh")
+    visitor.click("verdict units 1")
     assert "与你的预测不同" in visitor.app.info[0].value
     assert visitor.click("next").widget("lesson").value == "loadings"
     assert Visitor("lessons", lesson="../nothing").widget("lesson").value == "variance"

@@ -165,3 +165,20 @@ def test_a_report_covers_what_was_set_up_and_no_more(suffix):
     visitor = Visitor(example="longley")
     assert b"Regression" not in words(visitor)
     assert b"Regression" in words(visitor.go("regression").go("overview"))
+    assert b"Regression" not in words(visitor.click("export").choose("include pca_dashboard.report.regression", False))
+
+
+def test_a_step_that_was_refused_does_not_stop_the_script(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("data.csv").write_text(text := "kind,a,b\nx,1.5,2\nx,2,1\ny,3,4\ny,4,3\nx,5,6\ny,2.5,9\n")
+    visitor = Visitor().upload(text).go("regression").go("groups")
+    ran = {}
+    exec(exporter(visitor.app.session_state["view"], ".py")(), ran)
+    assert "at least two number columns besides b" in capsys.readouterr().out
+    assert len(ran["discriminant"].predicted) == 6
+
+
+def test_s_and_r_are_whole_where_their_heatmaps_are_not():
+    values = np.random.default_rng(0).normal(size=(60, 40))
+    book = sheets(report(".xlsx", values))
+    assert_allclose([row[1:] for row in book["Covariance matrix S"][3:]], np.cov(values.T), atol=1e-12)

@@ -10,6 +10,9 @@ from pca_core.diagnostics.geometry import ellipse
 from pca_dashboard.examples import load_example
 from pca_dashboard.report import compare, variables
 from pca_dashboard.report.biplot import Look, Overlay, biplot
+from pca_dashboard.report.blocks import Table
+from pca_dashboard.report.charts import told_apart
+from pca_dashboard.ui.grids import grid
 from pca_dashboard.wording import translator
 
 t = translator("en")
@@ -66,7 +69,7 @@ def test_many_rows_become_a_declared_sample_that_keeps_the_outlier():
 
 def test_the_film_is_read_as_the_textbook_reads_it():
     analysis = pca.Analysis(load_example("film"), pca.Settings("covariance", k=3))
-    first, second, _ = variables.readings(analysis.result.loadings.iloc[:, :3], t).lines
+    first, second, _ = variables.readings(analysis.result, 3, t)
     assert first.startswith("PC1 is the overall level of") and "low" not in first
     assert second == "PC2 contrasts Blue high and Blue medium with Red medium and Red high."
     assert "Green low (25%), Blue low (25%) and Red low (27%)" in variables.warning(analysis, t)[0].text
@@ -84,3 +87,22 @@ def test_the_film_is_read_as_the_textbook_reads_it():
 )
 def test_advice_follows_units_and_spreads(small, names, factor, advice):
     assert compare.advice(pca.Analysis(small.set_axis(names, axis=1) * [factor, 1, 1]), t).startswith(advice)
+
+
+def test_long_names_that_differ_only_inside_stay_distinct():
+    names = [f"Gross regional product per head at {prices} prices (yuan)" for prices in ("constant", "current")]
+    first, second = told_apart(names)
+    assert "constant" in first and "current" in second and max(len(first), len(second)) <= 24
+
+
+def test_a_component_that_one_variable_makes_is_read_as_that_variable():
+    assert variables.readings(pca.fit(load_example("wine"), "covariance"), 2, t) == [
+        "PC1 is almost Proline alone.",
+        "PC2 is almost Magnesium alone.",
+    ]
+
+
+def test_a_column_is_as_wide_as_its_longest_number_wherever_that_stands():
+    frame = pd.DataFrame({"short": 0.5, "long": [0.5] * 300 + [-99201.7895]})
+    columns = grid(Table("", frame), zoom=1)["column_config"]
+    assert columns["long"]["width"] >= 7 * len("-99201.790") + 16 > columns["short"]["width"]
