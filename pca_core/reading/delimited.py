@@ -24,7 +24,7 @@ from pca_core.reading.options import Options
 
 SAMPLE_BYTES = 1 << 17
 SAMPLE_LINES = 8
-BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 23
 
 
 def load_text(content: Content, options: Options) -> Sheet:

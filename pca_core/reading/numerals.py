@@ -46,7 +46,9 @@ def is_missing(cells: pl.Series) -> pl.Series:
 
 def decimal_mark(cells: pl.Series, separator: str | None) -> tuple[str, list[Notice]]:
     """The decimal mark that the cells show, with a caution if they leave it open and it matters."""
-    bare = _undecorated(cells.str.replace(rf"(\d)\s?{UNIT}$", "${1}"))
+    bare = cells.clone()
+    if len(rest := cells.str.contains(r"^-?[0-9.,]+$").not_().arg_true()):  # most cells need no undressing
+        bare.scatter(rest, _undecorated(cells.gather(rest).str.replace(rf"(\d)\s?{UNIT}$", "${1}")))
     point, comma = _both_ways(bare)
     points, commas = (point.is_not_null() & comma.is_null()).sum(), (comma.is_not_null() & point.is_null()).sum()
     doubtful = bare.filter(bare.str.contains(_EITHER))
