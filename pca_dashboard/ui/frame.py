@@ -47,16 +47,7 @@ def run() -> None:
         follow_link(visit)
     t = translator(visit.get("lang"))
     st.set_page_config(t("PCA Dashboard"), ICON, "wide")
-    # A group with no heading is spread along the top, which leaves the Analyse pages one click apart.
-    groups = {"": ANALYSE, t("Apply"): APPLY, t("Learn"): LEARN}
-    page = st.navigation(
-        {
-            heading: [st.Page(page_path(name), title=t.say(title), url_path=name) for name, title in pages.items()]
-            for heading, pages in groups.items()
-        },
-        position="top",
-        expanded=True,
-    )
+    page = st.navigation(_pages(t), position="top", expanded=True)
     name = page.url_path or "overview"
     visit.set("page", name)
     view = st.session_state["view"] = View(t, visit, *current_source(visit, t))
@@ -68,6 +59,17 @@ def run() -> None:
     with view.refusing():
         page.run()
     write_link(view, name)
+
+
+def _pages(t: Translator) -> dict[str, list[st.Page]]:
+    """Made once for each visitor and language: they are slow to make, and hold a run's state."""
+    if (key := f"pages {t.language}") not in st.session_state:
+        # A group with no heading is spread along the top, which leaves the Analyse pages one click apart.
+        st.session_state[key] = {
+            heading: [st.Page(page_path(name), title=t.say(title), url_path=name) for name, title in pages.items()]
+            for heading, pages in {"": ANALYSE, t("Apply"): APPLY, t("Learn"): LEARN}.items()
+        }
+    return dict(st.session_state[key])
 
 
 @cache

@@ -5,12 +5,13 @@ import gc
 import importlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from streamlit import net_util
+from streamlit import config, net_util
 from streamlit.runtime.state import SafeSessionState
 
 from pca_core.inputs import MAX_BYTES
@@ -43,6 +44,8 @@ def keep_every_click() -> None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     importlib.import_module("pca_dashboard.ui.frame")
     teachers_files()
+    # Streamlit would search all its options for the theme on every click, at a twelfth of the click's cost.
+    config.get_options_for_section = cache(config.get_options_for_section)
     classroom.announce()
     gc.collect()
     gc.freeze()
