@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import docx
@@ -107,7 +108,7 @@ def _add_table(document: Any, table: Table, number: int, t: Translator) -> None:
 
 
 def _three_lines(document: Any, rows: list[list[str]], needs: list[int], numeric: list[bool]) -> None:
-    grid = document.add_table(len(rows), len(needs))
+    grid = document.add_table(1, len(needs))
     grid.alignment, grid.autofit = WD_TABLE_ALIGNMENT.CENTER, False
     borders = OxmlElement("w:tblBorders")
     grid._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
@@ -116,15 +117,21 @@ def _three_lines(document: Any, rows: list[list[str]], needs: list[int], numeric
     widths, style = [Cm(TEXT_CM * need / sum(needs)) for need in needs], document.styles["Cell"].style_id
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
-    header, *_ = grid_rows = grid._tbl.tr_lst
-    for texts, row in zip(rows, grid_rows, strict=True):
-        for text, cell, width, number in zip(texts, row.tc_lst, widths, numeric, strict=True):
-            cell.width, paragraph = width, cell.p_lst[0]
-            paragraph.style, paragraph.alignment = style, WD_ALIGN_PARAGRAPH.RIGHT if number else None
-            paragraph.pPr.keepNext_val = row is grid_rows[0] or (
-                len(rows) <= UNBROKEN_ROWS and row is not grid_rows[-1]
-            )
-            paragraph.add_r().text = printable(text)
+    (model,) = grid._tbl.tr_lst
+    for cell, width, number in zip(model.tc_lst, widths, numeric, strict=True):
+        cell.width, paragraph = width, cell.p_lst[0]
+        paragraph.style, paragraph.alignment = style, WD_ALIGN_PARAGRAPH.RIGHT if number else None
+        paragraph.pPr.keepNext_val = True
+        paragraph.add_r().add_t(" ")
+    grid._tbl.remove(model)
+    for place, texts in enumerate(rows):  # copying a row is many times quicker than building one
+        grid._tbl.append(row := deepcopy(model))
+        for run, text in zip(row.iter(qn("w:t")), texts, strict=True):
+            run.text = printable(text)
+        if place and (len(rows) > UNBROKEN_ROWS or place == len(rows) - 1):
+            for keep in list(row.iter(qn("w:keepNext"))):
+                keep.getparent().remove(keep)
+    header = grid._tbl.tr_lst[0]
     _child(header.get_or_add_trPr(), "tblHeader")
     for cell in header.tc_lst:
         _child(_child(cell.tcPr, "tcBorders"), "bottom", val="single", sz=THIN, color="000000")
