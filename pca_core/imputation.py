@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pca_core.eigen import solve_correlation, solve_wide_correlation
 from pca_core.inputs import Floats
@@ -41,6 +42,11 @@ class Imputer:
         change = (estimates - filled[gaps]) / self.deviations[columns]
         filled[gaps] = estimates
         return float(np.sqrt(change @ change / max(1, len(change))))
+
+
+def lost_rows(gaps: NDArray[np.bool_], method: Missing) -> NDArray[np.bool_]:
+    """Even where gaps are filled, a row needs one value to start from."""
+    return np.asarray(gaps.any(axis=1) if method == "drop" else gaps.all(axis=1))
 
 
 def learn_imputer(values: Floats, method: Missing) -> Imputer:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.errors import Caution, InputError, Notice
-from pca_core.imputation import Missing, learn_imputer
+from pca_core.imputation import Missing, learn_imputer, lost_rows
 from pca_core.inputs import Floats, Matrix, Observations, Positions, check_size, require_names
 from pca_core.lazy import cached_property
 from pca_core.moments import Moments, accumulate
@@ -228,7 +228,7 @@ def _without_gaps(
 ) -> tuple[Floats, Floats, Positions]:
     """The measured and the completed values of the rows that stay, and which rows those are."""
     gaps = np.isnan(values)
-    lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)
+    lost = lost_rows(gaps, missing)
     kept, counts = np.flatnonzero(~lost), pd.Series(gaps.sum(axis=0), names)
     worst = counts[counts * 2 >= counts.max()].sort_values(ascending=False).index.tolist()
     if len(kept) < 2:

@@ -10,7 +10,7 @@ from pca_core.decomposition import PCAResult, as_names
 from pca_core.diagnostics.outliers import Distances, new_distances
 from pca_core.errors import Caution, InputError, Notice
 from pca_core.feasibility import check_possible, correlation_of
-from pca_core.imputation import Missing, learn_imputer
+from pca_core.imputation import Missing, learn_imputer, lost_rows
 from pca_core.inputs import Data, Floats, Matrix, as_input, as_text
 from pca_core.moments import EPSILON
 from pca_core.preparation import Preparation, prepare_matrix
@@ -100,7 +100,7 @@ def _complete(
     result: PCAResult, values: Floats, labels: pd.Index, missing: Missing
 ) -> tuple[Floats, pd.Index, tuple[Notice, ...]]:
     gaps = np.isnan(values)
-    lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)
+    lost = lost_rows(gaps, missing)
     names, notices = result.variables[gaps.any(axis=0)].tolist(), list[Notice]()
     if lost.all():
         raise InputError(
