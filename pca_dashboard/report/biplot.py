@@ -248,7 +248,7 @@ def _solid(traces: list[Spec], sets: list[Arrows], titles: list[str], height: in
             ends | {"mode": "markers+text", "text": texts, "hovertext": ends["text"], "textfont": {"color": colour}}
         )
     scene = {f"{name}axis": {"title": {"text": title}, "nticks": 5} for name, title in zip("xyz", titles, strict=True)}
-    return chart(
+    spec = chart(
         traces,
         {},
         {},
@@ -256,6 +256,8 @@ def _solid(traces: list[Spec], sets: list[Arrows], titles: list[str], height: in
         scene=scene | {"aspectmode": "data", "camera": {"eye": {"x": 1, "y": -2.2, "z": 0.7}, "center": {"z": -0.2}}},
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
     )
+    spec["layout"]["legend"]["itemsizing"] = "constant"  # or its markers would be specks, like the points
+    return spec
 
 
 def _apart(tips: Floats) -> list[bool]:

@@ -87,8 +87,7 @@ def chart(traces: list[Spec], x: Spec, y: Spec, height: int = 400, **layout: Any
             "height": height,
             # Room for the usual ticks, title and legend spares Plotly a second pass to make it.
             "margin": {"l": 62, "r": 8, "t": 40, "b": 8 if x.get("side") == "top" else 62},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": FONT_SIZE}}
-            | {"itemsizing": "constant"},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": FONT_SIZE}},
             "hovermode": "closest",
             "xaxis": x,
             "yaxis": y,
