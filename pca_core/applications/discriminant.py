@@ -22,7 +22,7 @@ from pca_core.applications.training import (
 from pca_core.decomposition import PCAResult
 from pca_core.diagnostics.effort import UNHEARD, Progress
 from pca_core.errors import InputError
-from pca_core.inputs import Basis, Data, Floats, as_text
+from pca_core.inputs import BASES, Basis, Data, Floats, as_text
 from pca_core.lazy import cached_property
 
 MOST_GROUPS = 50
@@ -122,7 +122,10 @@ class Discriminant:
         return pd.Series(pd.Categorical.from_codes(codes, self.groups.tolist()), self._labels, name="observed")
 
     def validation(self, progress: Progress = UNHEARD) -> Validation:
-        return self.training.cross_validate(_Confusions(len(self.groups), max(self.k, COUNTS_TRIED)), progress)
+        """It reaches the usual k of both bases, so that one run serves both."""
+        projection, threshold = self.training.projection, self.training.analysis.settings.threshold
+        usual = (projection.under(basis).result.components_for(threshold) for basis in BASES)
+        return self.training.cross_validate(_Confusions(len(self.groups), max(COUNTS_TRIED, self.k, *usual)), progress)
 
     @property
     def accuracies(self) -> pd.DataFrame:
@@ -197,5 +200,6 @@ class _Confusions:
         for k in range(most + 1):
             if k:
                 evidence -= (whitened[:, k - 1, None] - rule.centres[:, k - 1]) ** 2 / 2
-            np.add.at(counts[k], (truth.astype(np.intp), evidence.argmax(axis=1)), 1)
+            cells = truth.astype(np.intp) * self.groups + evidence.argmax(axis=1)
+            counts[k].flat = np.bincount(cells, minlength=self.groups**2)
         return counts
