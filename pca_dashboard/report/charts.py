@@ -30,11 +30,9 @@ def literal(text: object) -> str:
 
 def text_width(text: str) -> int:
     """In Latin letters; a Chinese character takes two."""
-    return (
-        len(text)
-        if text.isascii()
-        else sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-    )
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def shortened(text: object, width: int = 24) -> str:

@@ -62,11 +62,9 @@ class Room:
             crossing = _touch(np.hstack([leaders - 3, leaders + 3]), self.taken).reshape(5, -1).any(axis=0)
             costs += CONFUSION_COST * beside_rival + CROSSING_COST * (crossing & far)
         best = np.where(free, costs, np.inf).argmin()
-        return (
-            Place(costs[best], lines, anchors[best], sides[best].tolist(), boxes[best], far[best])
-            if free[best]
-            else None
-        )
+        if not free[best]:
+            return None
+        return Place(costs[best], lines, anchors[best], sides[best].tolist(), boxes[best], far[best])
 
 
 def crowding(spots: Floats) -> Floats:
