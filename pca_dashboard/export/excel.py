@@ -12,7 +12,7 @@ import xlsxwriter
 from pca_dashboard.export.delimited import columns_of
 from pca_dashboard.export.terminal import printable
 from pca_dashboard.export.worksheets import filled
-from pca_dashboard.report.blocks import Chapter, Facts, Lines, Table, Text, flattened
+from pca_dashboard.report.blocks import Chapter, Lines, Table, Text, flattened
 from pca_dashboard.report.charts import text_width
 from pca_dashboard.wording import Translator
 
@@ -34,8 +34,6 @@ def excel_bytes(title: str, chapters: Sequence[Chapter], t: Translator) -> bytes
                 match block:
                     case Text() if block.tone != "remark":
                         book.say(block.text)
-                    case Facts():
-                        book.say("; ".join(f"{name}: {value}" for name, value in block.items.items()))
                     case Lines():
                         for line in filter(None, (block.title, *block.lines, block.note)):
                             book.say(line)

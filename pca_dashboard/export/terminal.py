@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pca_dashboard.report.blocks import Block, Facts, Lines, Table, Text, flattened
+from pca_dashboard.report.blocks import Block, Lines, Table, Text, flattened
 from pca_dashboard.report.charts import text_width
 from pca_dashboard.wording import Translator
 
@@ -16,8 +16,6 @@ def plain_text(blocks: Sequence[Block], t: Translator) -> str:
         match block:
             case Text():
                 paragraphs.append([block.text])
-            case Facts():
-                paragraphs.append([f"{name}: {value}" for name, value in block.items.items()])
             case Lines():
                 paragraphs.append([block.title, *(f"  {line}" for line in block.lines), block.note])
             case Table():

@@ -15,7 +15,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 
 from pca_dashboard.export.terminal import printable
-from pca_dashboard.report.blocks import Chapter, Facts, Lines, Table, Text, flattened
+from pca_dashboard.report.blocks import Chapter, Lines, Table, Text, flattened
 from pca_dashboard.report.charts import text_width
 from pca_dashboard.wording import Translator
 
@@ -35,10 +35,6 @@ def word_bytes(title: str, chapters: Sequence[Chapter], t: Translator) -> bytes:
             match block:
                 case Text() if block.tone != "remark":
                     document.add_paragraph(printable(block.text))
-                case Facts():
-                    document.add_paragraph(
-                        printable("; ".join(f"{name}: {value}" for name, value in block.items.items()))
-                    )
                 case Lines():
                     document.add_heading(printable(block.title), 2)
                     for line in block.lines:

@@ -20,13 +20,6 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Facts:
-    """A few headline figures, by name."""
-
-    items: Mapping[str, str]
-
-
-@dataclass(frozen=True)
 class Lines:
     """Lines under a title: equations, or a sentence for each component."""
 
@@ -92,7 +85,7 @@ class SideBySide:
     right: "Block"
 
 
-Block: TypeAlias = Text | Facts | Lines | Table | Figure | SideBySide
+Block: TypeAlias = Text | Lines | Table | Figure | SideBySide
 
 
 @dataclass(frozen=True)
@@ -101,7 +94,7 @@ class Chapter:
     blocks: Sequence[Block]
 
 
-def flattened(blocks: Sequence[Block]) -> Iterator[Text | Facts | Lines | Table | Figure]:
+def flattened(blocks: Sequence[Block]) -> Iterator[Text | Lines | Table | Figure]:
     for block in blocks:
         yield from flattened([block.left, block.right]) if isinstance(block, SideBySide) else [block]
 

@@ -3,21 +3,16 @@
 from html import escape
 from pathlib import Path
 
-from pca_dashboard.report.blocks import Facts, Lines, Text
+from pca_dashboard.report.blocks import Lines, Text
 
 STYLE = Path(__file__).with_name("blocks.css").read_text(encoding="utf-8")
 
 
-def markup(block: Text | Facts | Lines) -> str:
+def markup(block: Text | Lines) -> str:
     match block:
         case Text():
             role = ' role="alert"' if block.tone == "refusal" else ""
             return f'<p class="text {block.tone}"{role}>{escape(block.text)}</p>'
-        case Facts():
-            items = (
-                f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd></div>" for name, value in block.items.items()
-            )
-            return f'<dl class="facts">{"".join(items)}</dl>'
         case Lines():
             lines = "".join(f"<li>{escape(line)}</li>" for line in block.lines)
             note = markup(Text(block.note, "remark")) if block.note else ""

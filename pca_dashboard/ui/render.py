@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pca_dashboard.export.delimited import csv_bytes, file_stem
-from pca_dashboard.report.blocks import Block, Facts, Figure, Lines, SideBySide, Table, Text
+from pca_dashboard.report.blocks import Block, Figure, Lines, SideBySide, Table, Text
 from pca_dashboard.report.charts import enlarged, toolbar
 from pca_dashboard.report.markup import markup
 from pca_dashboard.ui.grids import grid
@@ -43,7 +43,7 @@ class Screen:
     def draw(self, *blocks: Block) -> None:
         for block in blocks:
             match block:
-                case Text() | Facts() | Lines():
+                case Text() | Lines():
                     st.html(markup(block))
                 case Table():
                     self.table(block)
