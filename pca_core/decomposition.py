@@ -68,8 +68,8 @@ class Decomposition:
 
     @cached_property
     def correlation_solution(self) -> eigen.Solution:
-        if isinstance(self.source, Sample) and self.source.moments.centred is not None:
-            solution = eigen.solve_wide_correlation(self.source.moments.centred, self.source.moments.squares)
+        if isinstance(self.source, Sample):
+            solution = eigen.solve_rows(self.source.moments)
         else:
             solution = eigen.solve_correlation(self.correlation())
         solution = eigen.oriented(solution, self.variables.tolist())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core.inputs import Floats
-from pca_core.moments import EPSILON
+from pca_core.moments import EPSILON, Moments
 
 TIE = 1e-9
 TRUSTED_SPAN = 1e-3
@@ -32,9 +32,11 @@ def solve_correlation(correlation: Floats) -> Solution:
     return Solution(values, vectors, vectors * np.sqrt(values), np.eye(len(values)))
 
 
-def solve_wide_correlation(centred: Floats, squares: Floats) -> Solution:
-    """The same from the n x n Gram matrix, which has the non-zero eigenvalues of R."""
-    unit_columns = centred / np.sqrt(squares)
+def solve_rows(moments: Moments) -> Solution:
+    """The same for a table. A wide one is solved from its n x n Gram matrix, which has R's non-zero eigenvalues."""
+    if moments.centred is None:
+        return solve_correlation(moments.correlation())
+    unit_columns = moments.centred / np.sqrt(moments.squares)
     values, rows = _above_rounding(unit_columns @ unit_columns.T)
     loadings = (rows.T @ unit_columns).T
     return Solution(values, loadings / np.sqrt(values), loadings, np.eye(len(values)))

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.eigen import solve_correlation, solve_wide_correlation
+from pca_core.eigen import solve_rows
 from pca_core.inputs import Floats
 from pca_core.moments import accumulate
 
@@ -66,12 +66,7 @@ def learn_imputer(values: Floats, method: Missing) -> Imputer:
 
 def _low_rank_model(filled: Floats, rank: int | None) -> Imputer:
     moments = accumulate(filled)
-    varying = moments.of(~moments.constant)
-    values, vectors, *_ = (
-        solve_correlation(varying.correlation())
-        if varying.centred is None
-        else solve_wide_correlation(varying.centred, varying.squares)
-    )
+    values, vectors, *_ = solve_rows(moments.of(~moments.constant))
     rank = rank or max(1, int((values > values.mean()).sum()))
     noise = values[rank:].mean() if len(values) > rank else 0
     axes = np.zeros((filled.shape[1], min(rank, len(values))))

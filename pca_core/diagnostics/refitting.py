@@ -13,10 +13,7 @@ def refit(moments: Moments, basis: Basis, k: int) -> eigen.Solution:
     values, vectors, loadings = np.zeros(k), np.zeros((len(varying), k)), np.zeros((len(varying), k))
     if varying.any():
         moments = moments if varying.all() else moments.of(varying)
-        if moments.centred is None:
-            solution = eigen.solve_correlation(moments.correlation())
-        else:
-            solution = eigen.solve_wide_correlation(moments.centred, moments.squares)
+        solution = eigen.solve_rows(moments)
         if basis == "covariance":
             solution = eigen.solve_covariance(solution, moments.deviations())
         found = min(k, len(solution.eigenvalues))
