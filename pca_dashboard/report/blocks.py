@@ -133,3 +133,7 @@ def strongest_note(count: int, total: int, t: Translator) -> str:
     if count == total:
         return ""
     return t("The strongest {count:,} of {total:,} variables are shown.", count=count, total=total)
+
+
+def components_note(count: int, total: int, t: Translator) -> str:
+    return t("The first {count} of {total:,} components are shown.", count=count, total=total) if count < total else ""

@@ -8,7 +8,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.decomposition import PCAResult
 from pca_core.inputs import Floats
-from pca_dashboard.report.blocks import Block, Figure, Lines, Table, Text, linear_combination
+from pca_dashboard.report.blocks import Block, Figure, Lines, Table, Text, components_note, linear_combination
 from pca_dashboard.report.charts import BASIS_COLOURS, GREY, GROUP_COLOURS, Spec, axis, chart, guide
 from pca_dashboard.wording import Translator
 
@@ -100,8 +100,7 @@ def scree(
         )
         y["range"] = [0, 1.04]
         notes.append(t("The dashed line is the {threshold:.0%} threshold.", threshold=threshold))
-    if count < result.rank:
-        notes.append(t("The first {count} of {total:,} components are shown.", count=count, total=result.rank))
+    notes.append(components_note(count, result.rank, t))
     x = axis(t("Component"), dtick=1 if count <= 15 else 5, tickangle=0, range=[0.4, count + 0.6], fixedrange=True)
     return Figure(
         t("Scree plot"), chart(traces, x, y, shapes=[] if rules else [guide(y=threshold)]), t.sentences(*notes)
@@ -125,18 +124,21 @@ def variance(analysis: Analysis, t: Translator) -> list[Block]:
     return [scree(analysis.result, analysis.k, analysis.settings.threshold, t), variance_table(analysis.result, t)]
 
 
+def terms_note(result: PCAResult, t: Translator) -> str:
+    if result.basis == "correlation":
+        return t("Each name stands for the variable minus its mean, divided by its standard deviation.")
+    return t("Each name stands for the variable minus its mean, in its own unit.")
+
+
 def equations(analysis: Analysis, t: Translator) -> list[Block]:
     result = analysis.result
     vectors = result.eigenvectors.iloc[:, : min(analysis.k, MOST_EQUATIONS)]
     if result.has_rows:
         vectors = vectors.rename(index=result.sample.term)
     notes = [
-        t("Each name stands for the variable minus its mean, divided by its standard deviation.")
-        if result.basis == "correlation"
-        else t("Each name stands for the variable minus its mean, in its own unit."),
+        terms_note(result, t),
         t("The coefficients are the eigenvectors, not the loadings."),
     ]
-    if analysis.k > MOST_EQUATIONS:
-        notes.append(t("The first {count} of {total:,} components are shown.", count=MOST_EQUATIONS, total=analysis.k))
+    notes.append(components_note(MOST_EQUATIONS, analysis.k, t))
     lines = [f"{name} = {linear_combination(vectors[name])}" for name in vectors]
     return [Lines(t("The components as equations"), lines, t.sentences(*notes), equations=True)]

@@ -15,13 +15,14 @@ from pca_dashboard.report.blocks import (
     SideBySide,
     Table,
     Text,
+    components_note,
     format_for,
     linear_combination,
     strongest,
     strongest_note,
 )
 from pca_dashboard.report.charts import BASIS_COLOURS, GREY, GROUP_COLOURS, axis, bars, chart, named_axis
-from pca_dashboard.report.components import MOST_EQUATIONS
+from pca_dashboard.report.components import MOST_EQUATIONS, terms_note
 from pca_dashboard.report.plane import curve
 from pca_dashboard.wording import Translator
 
@@ -92,9 +93,7 @@ def formula(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
         f"Z = {linear_combination(ranking.weights.set_axis(terms), most=MOST_TERMS)}",
     ]
     notes = [
-        t("Each name stands for the variable minus its mean, divided by its standard deviation.")
-        if result.basis == "correlation"
-        else t("Each name stands for the variable minus its mean, in its own unit."),
+        terms_note(result, t),
         t(
             "Each component is weighted by its share of the total variance. Some books divide Z by the sum of these "
             "shares, {share:.3f}, which changes no rank.",
@@ -109,8 +108,7 @@ def formula(analysis: Analysis, t: Translator, setup: Setup) -> list[Block]:
                 names=ranking.smaller_is_better,
             )
         )
-    if ranking.k > MOST_EQUATIONS:
-        notes.append(t("The first {count} of {total:,} components are shown.", count=MOST_EQUATIONS, total=ranking.k))
+    notes.append(components_note(MOST_EQUATIONS, ranking.k, t))
     table = Table(t("Coefficients in the formula"), vectors, format_for(vectors))
     return [Lines(t("The formula"), lines, t.sentences(*notes), equations=True), table]
 

@@ -6,7 +6,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.diagnostics.effort import UNHEARD, Progress
 from pca_core.diagnostics.stability import STABLE, Stability, bootstrap
-from pca_dashboard.report.blocks import Block, Figure, Table, Text, strongest, strongest_note
+from pca_dashboard.report.blocks import Block, Figure, Table, Text, components_note, strongest, strongest_note
 from pca_dashboard.report.charts import BASIS_COLOURS, FAINT, axis, chart, literal, named_axis
 from pca_dashboard.wording import Translator
 
@@ -42,8 +42,7 @@ def shares(analysis: Analysis, t: Translator) -> list[Block]:
         ),
         t("The rows are drawn in 1,000 random bundles.") if found.bundled else "",
     ]
-    if len(frame) < analysis.k:
-        notes.append(t("The first {count} of {total:,} components are shown.", count=len(frame), total=analysis.k))
+    notes.append(components_note(len(frame), analysis.k, t))
     table = Table(t("Stability of the components"), frame, ".1%", {agreement: ".3f"}, t.sentences(*notes))
     rough = t("With fewer than five rows for each variable, shares run high and their intervals are only rough.")
     few_rows = len(result.sample.values) < ROWS_PER_VARIABLE * len(result.variables)

@@ -13,6 +13,7 @@ from pca_dashboard.report.blocks import (
     SideBySide,
     Table,
     Text,
+    components_note,
     format_for,
     strongest,
     strongest_note,
@@ -83,10 +84,7 @@ def loading_heatmap(loadings: pd.DataFrame, t: Translator, rows: np.ndarray | No
     shown = shown.iloc[strongest((shown**2).sum(axis=1), MOST_HEATMAP_ROWS) if rows is None else rows]
     notes = [t("A loading is the correlation of a variable with a component.")]
     notes.append(strongest_note(len(shown), len(loadings), t))
-    if shown.shape[1] < loadings.shape[1]:
-        notes.append(
-            t("The first {count} of {total:,} components are shown.", count=shown.shape[1], total=loadings.shape[1])
-        )
+    notes.append(components_note(shown.shape[1], loadings.shape[1], t))
     return Figure(t("Loading heatmap"), heatmap(shown), t.sentences(*notes))
 
 
