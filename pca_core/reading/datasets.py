@@ -67,7 +67,8 @@ def _data_rows(height: int, is_numeric: list[bool], options: Options) -> range:
     """The wanted rows, unless they are past the limits."""
     lines = options.span(height + 1)
     span = range(max(lines.start - 1, 0), lines.stop - 1)
-    check_size(*(len(span), sum(is_numeric))[:: -1 if options.transpose else 1])
+    rows, variables = (sum(is_numeric), len(span)) if options.transpose else (len(span), sum(is_numeric))
+    check_size(rows, variables)
     check_room(len(span), len(is_numeric))
     return span
 

@@ -17,7 +17,7 @@ import polars as pl
 
 from pca_core.errors import InputError, Notice
 from pca_core.inputs import Floats, Positions, Reading
-from pca_core.reading import dialect, numerals
+from pca_core.reading import dialect, numerals, spacing
 from pca_core.reading.encoding import Content, as_utf8
 from pca_core.reading.grid import Grid, Sheet, check_room, interpret, listed, listed_columns
 from pca_core.reading.options import Options
@@ -40,7 +40,7 @@ def load_text(content: Content, options: Options) -> Sheet:
     separator = options.separator or declared or dialect.detect_separator(content[: _sample_end(content)])
     divider = separator if separator.isascii() else "\x1f"  # Polars divides at one byte
     if separator == " ":
-        content = dialect.cells_quoted(content[:], content[: _sample_end(content)])
+        content = spacing.cells_quoted(content[:], content[: _sample_end(content)])
     elif divider != separator:
         content = content[:].replace(separator.encode(), divider.encode())
     grid, decimal, notices = _parse(content, divider, options.decimal, first_line)

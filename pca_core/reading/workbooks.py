@@ -82,14 +82,18 @@ def _check_unpacked(content: bytes) -> None:
         for name in filter(re.compile(r"^content\.xml$|worksheets/[^/]+\.xml$").search, archive.namelist()):
             with archive.open(name) as part:
                 for rows, columns in (_ods_reach if name == "content.xml" else _xlsx_reach)(part):
-                    if rows * columns > MAX_CELLS:
-                        raise InputError(
-                            "A sheet reaches row {rows:,} and column {columns:,}; the limit is {limit:,} cells. "
-                            "Delete any stray cells far from the table, or keep fewer rows or columns.",
-                            rows=rows,
-                            columns=columns,
-                            limit=MAX_CELLS,
-                        )
+                    _check_reach(rows, columns)
+
+
+def _check_reach(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            "A sheet reaches row {rows:,} and column {columns:,}; the limit is {limit:,} cells. "
+            "Delete any stray cells far from the table, or keep fewer rows or columns.",
+            rows=rows,
+            columns=columns,
+            limit=MAX_CELLS,
+        )
 
 
 def _pieces(part: IO[bytes], ending: bytes) -> Iterator[bytes]:
