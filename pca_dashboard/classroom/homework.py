@@ -1,16 +1,18 @@
 """Exercises with each student's own numbers, and every try at them."""
 
+import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_lowercase
 
 from pca_core import InputError
+from pca_dashboard.classroom import stored_exercises
 from pca_dashboard.classroom.records import Records
 from pca_dashboard.classroom.roster import Student
 from pca_dashboard.course.answers import Question, mark
 from pca_dashboard.course.exercises import LAST_SET, Exercise, exercise
-from pca_dashboard.wording import Translator, translator
+from pca_dashboard.wording import LANGUAGES, Translator, translator
 
 
 def secret_seed() -> int:
@@ -18,12 +20,16 @@ def secret_seed() -> int:
     return LAST_SET + 1 + secrets.randbits(62)
 
 
-def question_labels(exercises: Sequence[str]) -> dict[tuple[str, int], str]:
+def count_parts(exercises: Sequence[str]) -> dict[str, int]:
+    return {name: len(exercise(name, 1, translator("en")).questions) for name in exercises}
+
+
+def question_labels(parts: Mapping[str, int]) -> dict[tuple[str, int], str]:
     """A label such as "2b" for each question: the name of its exercise, and its part."""
     return {
         (name, part): f"{place}{ascii_lowercase[part]}"
-        for place, name in enumerate(exercises, 1)
-        for part in range(len(exercise(name, 1, translator("en")).questions))
+        for place, name in enumerate(parts, 1)
+        for part in range(parts[name])
     }
 
 
@@ -42,16 +48,14 @@ class Answer:
 
 @dataclass(frozen=True)
 class Homework:
+    """`exercises` holds the name of each exercise, with its number of parts."""
+
     id: int
     title: str
-    exercises: tuple[str, ...]
+    exercises: Mapping[str, int]
     tries: int
     seed: int
     is_open: bool
-
-    def exercise(self, name: str, student: Student, t: Translator) -> Exercise:
-        """Seeds in a row give different numbers, and the student's number plays no part."""
-        return exercise(name, self.seed + student.id, t)
 
     def tries_left(self, question: Question, earlier: Sequence[Answer]) -> int:
         if not self.is_open or any(one.is_right for one in earlier):
@@ -76,7 +80,7 @@ class Gradebook:
                 raise InputError("There is already homework called {title}.", code="homework_exists", title=title)
             self._records.run(
                 "INSERT INTO homework (title, exercises, tries, seed, is_open) VALUES (?, ?, ?, ?, 1)",
-                *(title, " ".join(exercises), tries, secret_seed()),
+                *(title, json.dumps(count_parts(exercises)), tries, secret_seed()),
             )
         self._load()
 
@@ -86,9 +90,21 @@ class Gradebook:
             self._records.run("UPDATE homework SET is_open = 0 WHERE id = ?", homework.id)
         self._load()
 
+    def exercise(self, homework: Homework, student: Student, name: str, t: Translator) -> Exercise:
+        """The student's own exercise. It is stored when first given, so that no later release can change it."""
+        run, key = self._records.run, (homework.id, student.id, name)
+        query = "SELECT content FROM given WHERE homework = ? AND student = ? AND exercise = ?"
+        if not run(query, *key):
+            # Seeds in a row give different numbers, and the student's number plays no part.
+            versions = {each: exercise(name, homework.seed + student.id, translator(each)) for each in LANGUAGES}
+            with self._records.transaction():
+                run("INSERT OR IGNORE INTO given VALUES (?, ?, ?, ?)", *key, stored_exercises.encode(versions))
+        [(content,)] = run(query, *key)
+        return stored_exercises.decode(content, t.language)
+
     def answer(self, homework: Homework, student: Student, name: str, part: int, typed: str) -> None:
         """Record an answer; it is on the disk when this returns. The same answer given twice is one try."""
-        question = homework.exercise(name, student, translator("en")).questions[part]
+        question = self.exercise(homework, student, name, translator("en")).questions[part]
         run = self._records.run
         with self._records.transaction():
             if not run("SELECT 1 FROM homework WHERE id = ? AND is_open", homework.id):
@@ -121,4 +137,4 @@ class Gradebook:
     def _load(self) -> None:
         with self._records.transaction():
             rows = self._records.run("SELECT id, title, exercises, tries, seed, is_open FROM homework ORDER BY id DESC")
-            self.homework = [Homework(key, title, tuple(names.split()), *rest) for key, title, names, *rest in rows]
+            self.homework = [Homework(key, title, json.loads(names), *rest) for key, title, names, *rest in rows]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from pca_core import InputError
-from pca_dashboard.classroom.homework import question_labels, secret_seed
+from pca_dashboard.classroom.homework import count_parts, question_labels, secret_seed
 from pca_dashboard.classroom.marks import excel_bytes
 from pca_dashboard.course.exercises import exercise
 from pca_dashboard.course.worksheet import worksheets
@@ -37,7 +37,7 @@ def personal_worksheets(students: Sequence[str], exercises: Sequence[str], t: Tr
         for place, student in enumerate(students, 1)
     ]
     answers = [[heading, *(one.key for each in sheet for one in each.questions)] for heading, sheet in sheets]
-    table = pd.DataFrame(answers, columns=[t("Student name"), *question_labels(exercises).values()])
+    table = pd.DataFrame(answers, columns=[t("Student name"), *question_labels(count_parts(exercises)).values()])
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("worksheets.html", worksheets(label, sheets, t))

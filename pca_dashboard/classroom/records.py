@@ -21,6 +21,10 @@ CREATE TABLE homework (
     id INTEGER PRIMARY KEY, title TEXT NOT NULL, exercises TEXT NOT NULL, tries INTEGER NOT NULL,
     seed INTEGER NOT NULL, is_open INTEGER NOT NULL
 );
+CREATE TABLE given (
+    homework INTEGER NOT NULL REFERENCES homework, student INTEGER NOT NULL REFERENCES students,
+    exercise TEXT NOT NULL, content TEXT NOT NULL, PRIMARY KEY (homework, student, exercise)
+);
 CREATE TABLE answers (
     homework INTEGER NOT NULL REFERENCES homework, student INTEGER NOT NULL REFERENCES students,
     exercise TEXT NOT NULL, part INTEGER NOT NULL, typed TEXT NOT NULL, reading TEXT NOT NULL,

@@ -2,6 +2,7 @@
 
 import secrets
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 
 from pca_core import InputError
@@ -9,6 +10,7 @@ from pca_dashboard.classroom.records import Records
 
 MOST_CHARACTERS = 60
 CODE_LETTERS, CODE_LENGTH = "23456789ABCDEFGHJKMNPQRSTUVWXYZ", 6  # none that looks like another
+MOST_WRONG_CODES = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Student:
 class Roster:
     def __init__(self, records: Records) -> None:
         self._records = records
+        self._wrong_codes: Counter[str] = Counter()  # by student number
 
     def students(self) -> list[Student]:
         """All who hold a number or have answered, in the order of their numbers."""
@@ -44,11 +47,9 @@ class Roster:
         with self._records.transaction():
             known = run("SELECT code, browser FROM students WHERE number = ?", number)
             its_code, its_browser = known[0] if known else (None, None)
-            if its_code and its_browser != browser and _compact(code) != its_code:
-                raise InputError(
-                    "This number is in use. Give the code that was shown with it, or ask your teacher to release it.",
-                    code="number_taken",
-                )
+            if its_code and its_browser != browser:
+                self._check_code(number, _compact(code), its_code)
+            del self._wrong_codes[number]
             its_code = its_code or "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
             run("UPDATE students SET browser = NULL WHERE browser = ?", browser)
             run(
@@ -70,6 +71,18 @@ class Roster:
         """The next browser to give this number gets it, with its answers and a new code."""
         with self._records.transaction():
             self._records.run("UPDATE students SET browser = NULL, code = NULL WHERE id = ?", student.id)
+
+    def _check_code(self, number: str, typed: str, code: str) -> None:
+        if self._wrong_codes[number] >= MOST_WRONG_CODES:
+            raise InputError(
+                "Too many wrong codes were given for this number. Ask your teacher to release it.", code="code_locked"
+            )
+        if typed != code:
+            self._wrong_codes[number] += bool(typed)
+            raise InputError(
+                "This number is in use. Give the code that was shown with it, or ask your teacher to release it.",
+                code="number_taken",
+            )
 
     def _where(self, condition: str, *values: object) -> list[Student]:
         rows = self._records.run(f"SELECT id, number, name, code FROM students WHERE {condition}", *values)

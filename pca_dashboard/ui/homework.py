@@ -7,9 +7,10 @@ import streamlit as st
 
 from pca_core import InputError
 from pca_dashboard.blocks import Lines, Text
-from pca_dashboard.classroom.homework import Answer, Homework, question_labels
+from pca_dashboard.classroom.homework import Answer, Homework
 from pca_dashboard.classroom.roster import CODE_LENGTH, MOST_CHARACTERS, Student
 from pca_dashboard.course.answers import Question
+from pca_dashboard.course.exercises import Exercise
 from pca_dashboard.ui.questions import answer_form, attempt, draw_given, draw_refusal
 from pca_dashboard.ui.seat import Seat
 from pca_dashboard.ui.view import View
@@ -33,18 +34,19 @@ def draw_homework(view: View, seat: Seat) -> None:
     homework = pick_homework(view, seat.room.gradebook.homework)
     numbers = {name: t("No. {number}", number=place) for place, name in enumerate(homework.exercises, 1)}
     with view.tab_bar(numbers) as name:
-        draw_given(view, homework.exercise(name, student, t))
-        _draw_questions(view, seat, homework, student, name)
+        exercise = seat.room.gradebook.exercise(homework, student, name, t)
+        draw_given(view, exercise)
+        _draw_questions(view, seat, homework, student, exercise)
     view.screen.draw(Text(t("Answer to two decimals, but keep more while you work."), "remark"))
 
 
 @st.fragment
-def _draw_questions(view: View, seat: Seat, homework: Homework, student: Student, name: str) -> None:
+def _draw_questions(view: View, seat: Seat, homework: Homework, student: Student, exercise: Exercise) -> None:
     """An answer runs this fragment alone, at half the cost of the page."""
-    t, gradebook = view.t, seat.room.gradebook
+    t, gradebook, name = view.t, seat.room.gradebook, exercise.name
     homework = next(each for each in gradebook.homework if each.id == homework.id)  # it may have closed since
     answers = gradebook.answers(homework, student)
-    for part, question in enumerate(homework.exercise(name, student, t).questions):
+    for part, question in enumerate(exercise.questions):
         tries = [one for one in answers if (one.exercise, one.part) == (name, part)]
         with st.container(border=True):
             answer_form(
@@ -58,7 +60,7 @@ def _draw_questions(view: View, seat: Seat, homework: Homework, student: Student
                 disabled=not homework.tries_left(question, tries),
             )
             _draw_mark(view, homework, question, tries)
-    right, count = sum(one.is_right for one in answers), len(question_labels(homework.exercises))
+    right, count = sum(one.is_right for one in answers), sum(homework.exercises.values())
     score = t("{title}: {right} of {count} right.", title=homework.title, right=right, count=count)
     state = t("Solutions appear when your teacher closes it.") if homework.is_open else t("It has closed.")
     view.screen.draw(Text(t.sentences(score, state), "advice"))

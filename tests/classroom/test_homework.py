@@ -18,15 +18,16 @@ from pca_dashboard.classroom import paper
 from pca_dashboard.classroom.marks import marks, workbook
 from pca_dashboard.classroom.room import Room
 from pca_dashboard.cli.serve import serve
-from pca_dashboard.course.exercises import LAST_SET
+from pca_dashboard.course.exercises import EXERCISES, LAST_SET, exercise
+from pca_dashboard.course.worksheet import worksheets
 from pca_dashboard.wording import translator
 
 t = translator("en")
 
 
-def eigenvalues(homework, student):
+def eigenvalues(room, homework, student):
     """The answer to question 1a, found with NumPy."""
-    values = np.linalg.eigvalsh(homework.exercise("two-variables", student, t).given)
+    values = np.linalg.eigvalsh(room.gradebook.exercise(homework, student, "two-variables", t).given)
     return ", ".join(f"{value:.3f}" for value in values)
 
 
@@ -45,9 +46,20 @@ def test_a_number_belongs_to_its_browser_until_its_code_is_given(room, join):
     assert (room.roster.student_at("laptop"), room.roster.student_at("browser of Ann")) == (ann, None)
 
 
+def test_ten_wrong_codes_lock_a_number_until_it_is_released(room, join):
+    ann = join("1")
+    for code in ["", "111111"] * 10:
+        assert refusal(room.roster.sign_in, "other", "1", "Eve", code) == "number_taken"
+    assert refusal(room.roster.sign_in, "other", "1", "Eve", ann.code) == "code_locked"
+    assert room.roster.student_at("browser of Ann") == ann
+    room.roster.release(ann)
+    room.roster.sign_in("laptop", "1", "Ann", join("1").code)
+    assert room.roster.student_at("laptop").id == ann.id
+
+
 def test_a_released_number_keeps_its_answers_and_gets_a_new_code(room, join, homework):
     ann = join("007")
-    room.gradebook.answer(homework, ann, "two-variables", 0, eigenvalues(homework, ann))
+    room.gradebook.answer(homework, ann, "two-variables", 0, eigenvalues(room, homework, ann))
     room.roster.release(ann)
     assert room.roster.student_at("browser of Ann") is None
     again = join("007", "Ann Lee")
@@ -83,7 +95,7 @@ def test_numbers_differ_between_students_and_cannot_be_foreseen(room, join, home
     students = [join(str(number), f"S{number}") for number in range(40)]
 
     def matrices(homework):
-        return [homework.exercise("two-variables", student, t).given.to_json() for student in students]
+        return [room.gradebook.exercise(homework, student, "two-variables", t).given.to_json() for student in students]
 
     assert len(set(matrices(homework))) == 40
     for week in range(2, 6):
@@ -95,7 +107,7 @@ def test_numbers_differ_between_students_and_cannot_be_foreseen(room, join, home
 def test_tries_run_out_and_a_repeat_or_a_slip_costs_none(room, join, homework):
     ann = join("1")
     assert refusal(room.gradebook.answer, homework, ann, "two-variables", 0, "what?") == "unreadable_answer"
-    for typed in ("0, 0", "0, 0", "0.0 0", "0, -1", "0, -2", eigenvalues(homework, ann)):
+    for typed in ("0, 0", "0, 0", "0.0 0", "0, -1", "0, -2", eigenvalues(room, homework, ann)):
         room.gradebook.answer(homework, ann, "two-variables", 0, typed)
     tries = room.gradebook.answers(homework, ann)
     assert [(one.typed, one.is_right) for one in tries] == [("0, 0", False), ("0, -1", False), ("0, -2", False)]
@@ -105,7 +117,7 @@ def test_tries_run_out_and_a_repeat_or_a_slip_costs_none(room, join, homework):
 
 def test_options_cannot_be_tried_one_by_one(room, join, homework):
     ann = join("1")
-    questions = homework.exercise("loadings", ann, t).questions
+    questions = room.gradebook.exercise(homework, ann, "loadings", t).questions
     part = next(part for part, question in enumerate(questions) if question.options)
     for letter in sorted("ABC", key=questions[part].key.__eq__):
         room.gradebook.answer(homework, ann, "loadings", part, letter)
@@ -124,7 +136,12 @@ def test_a_double_click_opens_homework_once(room, homework):
 
 def test_the_workbook_keeps_names_and_numbers_as_text(room, join, homework):
     right, wrong, _ = join("202312345678", "=1+1"), join("007", "{=A1}"), join("1E5", "http://x.invalid")
-    for student, typed in ((right, "0, 0"), (right, eigenvalues(homework, right)), (right, "1, 1"), (wrong, "+0, 0")):
+    for student, typed in (
+        (right, "0, 0"),
+        (right, eigenvalues(room, homework, right)),
+        (right, "1, 1"),
+        (wrong, "+0, 0"),
+    ):
         room.gradebook.answer(homework, student, "two-variables", 0, typed)
     book = openpyxl.load_workbook(io.BytesIO(workbook(room, homework, t)))
     assert [row[:5] for row in book["Marks"].values] == [
@@ -146,13 +163,41 @@ def test_a_class_with_no_students_has_an_empty_workbook(room, homework):
     assert openpyxl.load_workbook(io.BytesIO(workbook(room, homework, translator("zh")))).active.max_row == 1
 
 
-def test_a_version_1_file_still_gives_its_marks_and_its_questions(tmp_path):
-    room = Room(Path(shutil.copy(Path(__file__).with_name("version-1.sqlite"), tmp_path)))
-    [homework] = room.gradebook.homework
+@pytest.fixture
+def version_1(tmp_path):
+    """Its homework has every exercise. The student at "browser 1" saw them all, and answered the first."""
+    return Room(Path(shutil.copy(Path(__file__).with_name("version-1.sqlite"), tmp_path)))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_an_exercise_comes_back_from_the_records_as_it_was_made(room, join, language):
+    room.gradebook.open("All", list(EXERCISES), 3)
+    [homework], ann, t = room.gradebook.homework, join("1"), translator(language)
+    made = [exercise(name, homework.seed + ann.id, t) for name in EXERCISES]
+    stored = [room.gradebook.exercise(homework, ann, name, t) for name in EXERCISES]
+    assert [each.questions for each in stored] == [each.questions for each in made]
+    assert worksheets("", [("", stored)], t) == worksheets("", [("", made)], t)
+
+
+def test_a_version_1_file_gives_its_marks_and_questions_with_no_generator(version_1, monkeypatch):
+    monkeypatch.delattr("pca_dashboard.classroom.homework.exercise")
+    room, [homework] = version_1, version_1.gradebook.homework
     assert marks(room, homework, t).iloc[:, :3].to_numpy().tolist() == [["007", "Ann", 0], ["202312345678", "张三", 1]]
-    # An upgrade must not change the numbers of homework that has been set.
     student = room.roster.student_at("browser 1")
-    assert room.gradebook.answers(homework, student)[-1].typed == eigenvalues(homework, student)
+    assert room.gradebook.answers(homework, student)[-1].typed == eigenvalues(room, homework, student)
+    for name in homework.exercises:
+        for part, question in enumerate(room.gradebook.exercise(homework, student, name, translator("zh")).questions):
+            room.gradebook.answer(homework, student, name, part, question.key)
+    assert marks(room, homework, t).iloc[1, 2] == 31
+
+
+def test_a_late_student_can_still_do_version_1_homework(version_1):
+    """An exercise that gains or loses a part needs a new name, since the table of marks has a column for each."""
+    [homework] = version_1.gradebook.homework
+    version_1.roster.sign_in("late", "3", "Cy")
+    student = version_1.roster.student_at("late")
+    for name, parts in homework.exercises.items():
+        assert len(version_1.gradebook.exercise(homework, student, name, t).questions) == parts
 
 
 @pytest.mark.parametrize(
