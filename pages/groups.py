@@ -13,7 +13,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         view.switch("method")
         counts = {0: t("Best silhouette"), **{count: str(count) for count in range(2, MOST_SUGGESTED + 1)}}
         view.pick("clusters", counts, width=170)
-    elif columns := study.once(discriminant.group_columns):
+    elif columns := study.about_result(discriminant.group_columns):
         view.pick("known_groups", columns, discriminant.known_groups(study), width=200)
         view.work(discriminant.VALIDATION)
 

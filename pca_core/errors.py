@@ -34,7 +34,7 @@ class Phrasing(Formatter):
     """`str.format` for sentences.
 
     A list or tuple is written out as a list of names, and `{count:row is|rows are}` picks the singular or the plural
-    from a number or from the length of a list.
+    from a number or from the length of a list. A share below 1 is never rounded up to 100%.
     """
 
     def format_field(self, value: Any, format_spec: str) -> str:
@@ -46,7 +46,11 @@ class Phrasing(Formatter):
             return self.join(names, more=len(value) - len(names))
         if isinstance(value, Message):
             return self.say(value)
-        return format(value, format_spec)
+        text = format(value, format_spec)
+        if format_spec.endswith("%") and text.startswith("100") and value < 1 - 1e-9:
+            # "100.0%" would say that nothing is left.
+            return f"{value:.2%}" if value < 0.99995 else ">99.99%"
+        return text
 
     def join(self, names: list[str], more: int) -> str:
         names = [*names, f"{more:,} more"] if more else names

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+import pandas as pd
+
 from pca_core import Analysis, Discriminant, InputError, Matrix, Observations, PCAResult, Regression, Settings, annotate
 from pca_core.errors import Caution, Cure, Message
 from pca_core.lazy import cached_property
@@ -97,29 +99,29 @@ class Study:
     def second_table(self, file: File, reading: Reading) -> Observations | Matrix:
         return require(file, self.find).table(reading)
 
-    def once(self, function: Callable[..., Result], *args: Hashable, progress: Progress | None = None) -> Result:
+    def about_data(self, function: Callable[..., Result], *args: Hashable) -> Result:
+        """`function(self.data, *args)`, from the cache while the file is read in the same way."""
+        return self._cached((function, args), lambda: function(self.data, *args))
+
+    def about_result(
+        self, function: Callable[..., Result], *args: Hashable, progress: Progress | None = None
+    ) -> Result:
         """`function(self.result, *args)`, from the cache while the result stays the same. `progress` is passed on."""
         settings = replace(self._settings, k=None, threshold=1, retention="cumulative", unit_variance=False)
         key = (function, settings, args)
         listening = {"progress": progress} if progress else {}
         return self._cached(key, lambda: function(self.result, *args, **listening), self._table_bytes // 8)
 
-    def about_data(self, function: Callable[..., Result], *args: Hashable) -> Result:
-        """`function(self.data, *args)`, from the cache while the file is read in the same way."""
-        return self._cached((function, args), lambda: function(self.data, *args))
-
-    def keep(self, function: Callable[..., Result], *args: Hashable) -> Result:
+    def about_analysis(self, function: Callable[..., Result], *args: Hashable) -> Result:
         """`function(self.analysis, *args)`, from the cache while the settings stay the same."""
         key = (function, self._settings, args)
         return self._cached(key, lambda: function(self.analysis, *args), self._table_bytes // 4)
 
-    def model(self, function: Callable[..., Model], **options: Hashable) -> Model:
+    def fitted_model(self, function: Callable[..., Model], **options: Hashable) -> Model:
         """`function(self.analysis, **options)`. Its cross-validation serves both bases and every k."""
-        key = (function, tuple(options.items()))
-        shared = self._cached(
-            (key, self._shared.settings), partial(function, self._shared, **options), self._table_bytes
-        )
-        return self._cached((key, self._settings, "under"), lambda: shared.under(self.analysis.settings))
+        key = (function, tuple(options.items()), self._shared.settings)
+        shared = self._cached(key, partial(function, self._shared, **options), self._table_bytes)
+        return self._cached((key, self._settings), lambda: shared.under(self.analysis.settings))
 
     def blocks(self, build: Builder, *args: Hashable) -> list[Block]:
         """`build(self, t, *args)`. The blocks of an example are shared by all visitors: never change one in place."""
@@ -182,6 +184,16 @@ class Study:
             )
         with nullcontext() if project.reading in content.readings else self.waiting() as progress:
             return content.table(project.reading, progress), title_of(source, t), content.token
+
+
+def changed_variables(earlier: Study, revised: Study) -> list[Message]:
+    """The same choices can put other variables in use, and a count that stays the same would hide it."""
+    before, after = (
+        pd.Index(each.settings.preparation.variables or each.data.variables) for each in (earlier, revised)
+    )
+    joined, left = after.difference(before, sort=False).tolist(), before.difference(after, sort=False).tolist()
+    news = [Message("New among the variables: {names}.", names=joined)] if joined else []
+    return news + ([Message("No longer among the variables: {names}.", names=left)] if left else [])
 
 
 def title_of(source: str | File, t: Translator) -> str:

@@ -23,7 +23,7 @@ from pca_dashboard.export.reports import DATA_SUFFIXES, SUFFIXES, data_bytes, pr
 from pca_dashboard.export.terminal import plain_text, printable
 from pca_dashboard.project import CHOICES, archive
 from pca_dashboard.project.description import lapsed_sentence
-from pca_dashboard.study import Study
+from pca_dashboard.study import Study, changed_variables
 from pca_dashboard.summary_file import rows_behind
 from pca_dashboard.topics import TOPICS, doubts, overview
 from pca_dashboard.topics.topic import Topic
@@ -45,11 +45,14 @@ def analyze(arguments: list[str]) -> int:
         study = _study(options, t)
         check_choices(study)
         check_sections(study, getattr(options, "added", ()), getattr(options, "omitted", ()))
+        news = _news(study, options.like)
         caption = write_figure(study, options) if options.figure else ""
         if options.sections:
             output = plain_text([checklist(study)], t, most_rows=1000)
         else:
-            output = _json(study) if options.json else caption or plain_text(list(_blocks(study)), t)
+            output = (
+                _json(study, news) if options.json else caption or plain_text([*map(Text, news), *_blocks(study)], t)
+            )
         if options.out and not options.figure:
             save(options.out, report_bytes(options.out.suffix.lower(), study))
         if options.results:
@@ -108,6 +111,16 @@ def _study(options: Namespace, t: Translator) -> Study:
     return Study(project, t, (contents | summary).get, insisted=frozenset(given))
 
 
+def _news(study: Study, like: Path | None) -> list[str]:
+    """The choices that the data does not allow, and the variables that differ from those of the project `like`."""
+    t = study.t
+    news = [lapsed_sentence(study.lapsed, t)] if study.lapsed else []
+    if like:
+        model, contents = open_path(like, must_be_project=True)
+        news += map(t.say, changed_variables(Study(model, t, contents.get), study))
+    return news
+
+
 def _results(options: Namespace, study: Study) -> bytes | Iterator[bytes]:
     if isinstance(study.data, Matrix) and study.data.means is not None and options.file.suffix != archive.SUFFIX:
         return large_files.scores_csv(options.file, study)
@@ -117,8 +130,6 @@ def _results(options: Namespace, study: Study) -> bytes | Iterator[bytes]:
 def _blocks(study: Study) -> Iterator[Block]:
     study = for_reporting(study, "terminal")
     t = study.t
-    if study.lapsed:
-        yield Text(lapsed_sentence(study.lapsed, t))
     for topic in TOPICS:
         try:
             blocks = [block for build in builders(topic, study, "terminal") for block in build(study, t)]
@@ -128,11 +139,10 @@ def _blocks(study: Study) -> Iterator[Block]:
             yield Text(_with_flags(block.text, block.cures, t)) if isinstance(block, Text) else block
 
 
-def _json(study: Study) -> str:
+def _json(study: Study, news: list[str]) -> str:
     result, t = study.result, study.t
     table = result.observations if result.has_rows else None
     notices = [_with_flags(t.say(notice), notice.cures, t) for notice in doubts.notices(study)]
-    lapsed = [lapsed_sentence(study.lapsed, t)] if study.lapsed else []
     summary: dict[str, Any] = {
         "kind": "observations" if table else "matrix",
         "n_rows": len(table.table) if table else rows_behind(result),
@@ -145,7 +155,7 @@ def _json(study: Study) -> str:
         "eigenvalues": result.eigenvalues.tolist(),
         "proportion": result.proportion.tolist(),
         "loadings": result.loadings.iloc[:, : study.k].to_numpy().tolist(),
-        "notices": [*lapsed, *notices, *overview.remarks(study, t)],
+        "notices": [*news, *notices, *overview.remarks(study, t)],
         "doubts": [_with_flags(t.say(doubt), doubt.cures, t) for doubt in doubts.open_doubts(study)],
     }
     for topic in TOPICS:

@@ -34,10 +34,13 @@ def add_flags(parser: ArgumentParser) -> None:
                 flag.name, dest="opened", action="append_const", const=topic.code, **flag.settings
             )
     for choice in CHOICES.values():
+        group = groups.get(choice.group, analysis)
+        if sum(flag.settings.get("action") == "store_const" for flag in choice.about.flags) > 1:
+            group = group.add_mutually_exclusive_group()
         for flag in choice.about.flags:
             settings = flag.settings if "action" in flag.settings else _parsing(choice) | flag.settings
             target = f"{choice.name} {flag.opens}".strip()
-            groups.get(choice.group, analysis).add_argument(flag.name, dest=target, default=SUPPRESS, **settings)
+            group.add_argument(flag.name, dest=target, default=SUPPRESS, **settings)
 
 
 def given_choices(options: Namespace, project: Project) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pca_core.errors import InputError, NotApplicable
 from pca_dashboard.blocks import Figure, Text, flattened
 from pca_dashboard.export.chapters import for_reporting
-from pca_dashboard.marks import Drawing, PrintStyle, Titles
+from pca_dashboard.marks import PrintStyle, Titles
 from pca_dashboard.project import Project
 from pca_dashboard.project.printing import Spot, Wording
 from pca_dashboard.study import Study
@@ -51,11 +51,6 @@ def usual_titles(figure: Figure) -> dict[Spot, str]:
 
 def titles_of(figure: Figure, project: Project) -> Titles:
     return project.of(Wording).titles(figure.title, usual_titles(figure))
-
-
-def printable_drawing(figure: Figure) -> Drawing:
-    assert not isinstance(figure.drawing, dict)
-    return figure.drawing
 
 
 def print_of(figure: Figure, project: Project, kind: str, titles: Titles | None = None) -> "Print":

@@ -8,7 +8,6 @@ import plotly.io
 from plotly.offline import get_plotlyjs
 
 from pca_dashboard.blocks import Block, Chapter, Figure, SideBySide, Table, Text
-from pca_dashboard.export.figures import printable_drawing
 from pca_dashboard.export.terminal import printable
 from pca_dashboard.figures.layout import unnamed_note
 from pca_dashboard.figures.screen import Viewport, on_white, plotly_spec, toolbar
@@ -77,7 +76,7 @@ def _table(table: Table) -> str:
 
 
 def _figure(figure: Figure, t: Translator, viewport: Viewport) -> str:
-    spec, unnamed = plotly_spec(printable_drawing(figure), viewport)
+    spec, unnamed = plotly_spec(figure.drawing, viewport)
     height = spec["layout"]["height"]
     plot = plotly.io.to_html(
         on_white(spec), toolbar(t), include_plotlyjs=False, full_html=False, validate=False, default_height=height

@@ -21,7 +21,7 @@ def tests(study: Study, t: Translator) -> list[Block]:
     """KMO and Bartlett's test. Whichever is undefined gives its reason in place of its figures."""
     sentences, reasons, figures, each = list[str](), list[Text](), dict[str, float](), list[Block]()
     try:
-        measure = study.once(kmo)
+        measure = study.about_result(kmo)
         figures[t("KMO")] = measure.overall
         sentences.append(_kmo_sentence(measure.overall, t))
         each = _kmo_by_variable(measure.per_variable, t)
@@ -98,7 +98,7 @@ def _kmo_by_variable(values: pd.Series, t: Translator) -> list[Block]:
 
 
 def _script(study: Study) -> Iterator[str]:
-    study.once(kmo)
+    study.about_result(kmo)
     yield "save('kmo', pca.kmo(result).per_variable)"
 
 

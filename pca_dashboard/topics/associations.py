@@ -36,12 +36,12 @@ def columns(result: PCAResult) -> list[str]:
 
 
 def has_columns(study: Study) -> bool:
-    return not isinstance(study.data, Matrix) and bool(study.once(columns))
+    return not isinstance(study.data, Matrix) and bool(study.about_result(columns))
 
 
 def is_called_for(study: Study) -> bool:
     """One column of groups alone is already told by the colours and the group centres."""
-    return has_columns(study) and (len(study.once(columns)) > 1 or TOPIC.code in study.of(Contents).opened)
+    return has_columns(study) and (len(study.about_result(columns)) > 1 or TOPIC.code in study.of(Contents).opened)
 
 
 def finding(study: Study, t: Translator) -> list[Block]:
@@ -52,7 +52,7 @@ def finding(study: Study, t: Translator) -> list[Block]:
         t("{component} follows {name} (R² = {share:.2f}).", component=name, name=column.idxmax(), share=column.max())
         for name, column in notable.dropna(axis=1, how="all").items()
     ]
-    nothing = t("No kept component closely follows {names}.", names=study.once(columns))
+    nothing = t("No kept component closely follows {names}.", names=study.about_result(columns))
     return [Text(t.sentences(*sentences[:3]) or nothing, "finding")]
 
 
@@ -80,7 +80,7 @@ def tables(study: Study, t: Translator) -> list[Block]:
 
 
 def permuted(study: Study, progress: Progress | None = None) -> pd.DataFrame:
-    return study.once(_permuted, progress=progress)
+    return study.about_result(_permuted, progress=progress)
 
 
 def differences(study: Study, t: Translator) -> list[Block]:
@@ -103,7 +103,7 @@ def differences(study: Study, t: Translator) -> list[Block]:
 
 
 def _tested(study: Study) -> Associations:
-    return study.once(_associations, study.k)
+    return study.about_result(_associations, study.k)
 
 
 def _associations(result: PCAResult, k: int) -> Associations:
@@ -139,7 +139,7 @@ def _permuted(result: PCAResult, progress: Progress | None = None) -> pd.DataFra
 
 
 def _is_quick(study: Study) -> bool:
-    return permutation_seconds(study.result) * len(study.once(_groupings)) < QUICK_PERMUTATION
+    return permutation_seconds(study.result) * len(study.about_result(_groupings)) < QUICK_PERMUTATION
 
 
 def _summary(study: Study) -> dict[str, Any]:
@@ -152,7 +152,8 @@ def _summary(study: Study) -> dict[str, Any]:
 
 
 def _script(study: Study) -> Iterator[str]:
-    yield f"associations = pca.associations(result, {study.once(columns)!r}, k, groups={study.once(_codes)!r})"
+    names, groups = study.about_result(columns), study.about_result(_codes)
+    yield f"associations = pca.associations(result, {names!r}, k, groups={groups!r})"
     yield "save('associations_r_squared', associations.r_squared)"
     yield "save('associations_p', associations.pvalues)"
     for name in permuted(study).index:

@@ -126,18 +126,18 @@ def look(study: Study) -> Look:
 
 
 def can_have_paths(study: Study) -> bool:
-    return times.is_panel(study) and len(study.once(times.paths)) <= MOST_PATHS
+    return times.is_panel(study) and len(study.about_result(times.paths)) <= MOST_PATHS
 
 
 def has_paths(study: Study) -> bool:
     chosen = study.of(Options).paths
-    return can_have_paths(study) and (len(study.once(times.paths)) <= USUAL_PATHS if chosen is None else chosen)
+    return can_have_paths(study) and (len(study.about_result(times.paths)) <= USUAL_PATHS if chosen is None else chosen)
 
 
 def _legend_names_paths(study: Study) -> bool:
     colours = _colours(study)
     is_by_label = colours is not None and colours.name == study.result.observations.label
-    return is_by_label and len(study.once(times.paths)) <= len(GROUP_COLOURS)
+    return is_by_label and len(study.about_result(times.paths)) <= len(GROUP_COLOURS)
 
 
 def _usual_outlines(study: Study) -> Outline:
@@ -165,7 +165,7 @@ def _colours(study: Study) -> pd.Series | None:
         return None
     if chosen.by_clusters:
         return clustering.cluster_colours(study, study.t)
-    return study.once(colouring, study.result.observations.group if chosen.colour is None else chosen.colour)
+    return study.about_result(colouring, study.result.observations.group if chosen.colour is None else chosen.colour)
 
 
 def picture(study: Study, t: Translator) -> list[Block]:
@@ -200,7 +200,7 @@ def _plane(study: Study) -> Look:
 
 def _drawn(study: Study, shown: Look, t: Translator) -> list[Block]:
     result, solution = study.result, solutions.shown(study)
-    k, paths = solution.needed_for(max(shown.axes) + 1), study.once(times.paths) if has_paths(study) else []
+    k, paths = solution.needed_for(max(shown.axes) + 1), study.about_result(times.paths) if has_paths(study) else []
     if paths and shown.labels == "none" and study.of(Options).row_labels is None and not _legend_names_paths(study):
         shown = replace(shown, labels=tuple(result.labels[[path[-1] for path in paths]]))
     shapes = colouring(result, study.of(Options).shape, as_numbers=False)

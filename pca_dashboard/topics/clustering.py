@@ -64,8 +64,8 @@ class Options:
 def clustered(study: Study) -> Clustering:
     """All numbers of clusters share one search."""
     chosen = study.of(Options)
-    search = study.keep(_searched, chosen.method)
-    return study.keep(_counted, search, chosen.clusters) if chosen.clusters else search
+    search = study.about_analysis(_searched, chosen.method)
+    return study.about_analysis(_counted, search, chosen.clusters) if chosen.clusters else search
 
 
 def _searched(analysis: Analysis, method: Method) -> Clustering:

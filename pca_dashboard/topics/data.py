@@ -128,7 +128,7 @@ def matrices(study: Study, t: Translator) -> list[Block]:
 
 
 def suspects(study: Study, t: Translator) -> list[Block]:
-    cells = study.but(basis="correlation").once(suspect_cells)[["variable", "value", "typical"]]
+    cells = study.but(basis="correlation").about_result(suspect_cells)[["variable", "value", "typical"]]
     return [Table(t("Suspect cells"), cells.set_axis([t("Variable"), t("Value"), t("Median")], axis=1), ".6g")]
 
 

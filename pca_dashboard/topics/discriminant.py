@@ -53,13 +53,13 @@ def group_columns(result: PCAResult) -> tuple[str, ...]:
 
 
 def known_groups(study: Study) -> str:
-    for name in filter(None, [study.of(Options).known_groups, *study.once(group_columns)]):
+    for name in filter(None, [study.of(Options).known_groups, *study.about_result(group_columns)]):
         return name
     raise NotApplicable("No column names a group for each row. Add one to the file, or look for clusters instead.")
 
 
 def fitted(study: Study) -> Discriminant:
-    return study.model(discriminate, groups=known_groups(study))
+    return study.fitted_model(discriminate, groups=known_groups(study))
 
 
 VALIDATION = validation.long_work("discriminant", fitted, Options)

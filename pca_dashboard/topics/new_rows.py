@@ -39,11 +39,11 @@ def has_new_rows(study: Study) -> bool:
 
 
 def placed(study: Study, k: int | None = None) -> NewRows:
-    return study.once(_placed, _table(study), k or study.k)
+    return study.about_result(_placed, _table(study), k or study.k)
 
 
 def distances(study: Study, level: float = outliers.USUAL_LEVEL) -> Distances:
-    return study.once(_distances, placed(study), level)
+    return study.about_result(_distances, placed(study), level)
 
 
 def scores(study: Study, k: int) -> pd.DataFrame | None:
@@ -179,7 +179,7 @@ def _summary(study: Study) -> dict[str, Any]:
 
 def _script(study: Study) -> Iterator[str]:
     placed(study)
-    aliases = study.once(_aliases, _table(study))
+    aliases = study.about_result(_aliases, _table(study))
     if aliases:
         yield f"new_rows = new_rows.table.rename(columns={aliases!r})"
     yield "placed = pca.new_rows(result, new_rows, k)"

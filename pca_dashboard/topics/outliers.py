@@ -38,7 +38,7 @@ class Options:
 
 
 def distances(study: Study) -> Distances:
-    return study.once(outliers, study.k)
+    return study.about_result(outliers, study.k)
 
 
 def farthest(found: Distances, most: int) -> Positions:
@@ -127,7 +127,7 @@ def is_in_order(study: Study) -> bool:
 
 
 def over_time(study: Study, t: Translator) -> list[Block]:
-    column, strict = times.time_column(study), study.once(_strict_distances, study.k)
+    column, strict = times.time_column(study), study.about_result(_strict_distances, study.k)
     order = times.in_order(study.result.column(column)) if column else np.arange(len(strict.t2))
     return [control_charts(distances(study), strict, order, column, t)]
 
@@ -224,7 +224,7 @@ def is_quick(study: Study) -> bool:
 
 
 def angles(study: Study, progress: Progress | None = None) -> pd.DataFrame:
-    return study.once(influence, study.k, progress=progress)
+    return study.about_result(influence, study.k, progress=progress)
 
 
 def influential(study: Study, t: Translator) -> list[Block]:

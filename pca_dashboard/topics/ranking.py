@@ -51,7 +51,7 @@ class Options:
 
 
 def ranked(study: Study) -> Ranking:
-    return study.keep(_ranked, study.of(Options).rank_rotated and study.k > 1)
+    return study.about_analysis(_ranked, study.of(Options).rank_rotated and study.k > 1)
 
 
 def _ranked(analysis: Analysis, rotated: bool) -> Ranking:

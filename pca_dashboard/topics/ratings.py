@@ -116,7 +116,7 @@ def _reliability(study: Study) -> ComponentReliability:
 
 
 def _are_ratings(study: Study) -> bool:
-    return not isinstance(study.data, Matrix) and study.once(_has_small_whole_numbers)
+    return not isinstance(study.data, Matrix) and study.about_result(_has_small_whole_numbers)
 
 
 def _has_small_whole_numbers(result: PCAResult) -> bool:

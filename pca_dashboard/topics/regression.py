@@ -55,7 +55,7 @@ def response(study: Study) -> str:
 
 
 def fitted(study: Study) -> Regression:
-    return study.model(regress, response=response(study))
+    return study.fitted_model(regress, response=response(study))
 
 
 VALIDATION = validation.long_work("regression", fitted, Options)

@@ -69,7 +69,7 @@ def rotated(study: Study, progress: Progress | None = None) -> Rotation:
     if study.k == 1:
         cures = [keep(2)] if study.result.rank > 1 else []
         raise NotApplicable("One component cannot be rotated.", code="one_component", cures=cures)
-    outcome = study.once(_attempt, study.of(Options).rotation, study.k, progress=progress)
+    outcome = study.about_result(_attempt, study.of(Options).rotation, study.k, progress=progress)
     if isinstance(outcome, InputError):
         raise outcome.with_traceback(None)
     return outcome

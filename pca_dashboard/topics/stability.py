@@ -29,7 +29,7 @@ def assessed(study: Study) -> list[str]:
 
 
 def resampled(study: Study, progress: Progress | None = None) -> Stability:
-    return study.once(bootstrap, len(assessed(study)), progress=progress)
+    return study.about_result(bootstrap, len(assessed(study)), progress=progress)
 
 
 def shares(study: Study, t: Translator) -> list[Block]:

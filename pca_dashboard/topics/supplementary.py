@@ -28,7 +28,7 @@ def correlations(study: Study, t: Translator) -> list[Block]:
 
 
 def _correlations(study: Study, k: int) -> pd.DataFrame:
-    return study.once(_correlated, study.project.selection.supplementary, k)
+    return study.about_result(_correlated, study.project.selection.supplementary, k)
 
 
 def _correlated(result: PCAResult, names: tuple[str, ...], k: int) -> pd.DataFrame:

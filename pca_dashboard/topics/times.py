@@ -11,7 +11,7 @@ DATE = r"\d{4}[-/.年]\d{1,2}"
 
 
 def is_panel(study: Study) -> bool:
-    return not isinstance(study.data, Matrix) and study.once(_is_panel)
+    return not isinstance(study.data, Matrix) and study.about_result(_is_panel)
 
 
 def time_column(study: Study) -> str | None:

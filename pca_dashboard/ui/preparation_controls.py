@@ -95,7 +95,7 @@ def filter_rows(view: View, data: Observations) -> None:
 
 
 def review_suspects(view: View) -> None:
-    t, cells = view.t, view.study.but(basis="correlation").once(suspect_cells)
+    t, cells = view.t, view.study.but(basis="correlation").about_result(suspect_cells)
     if cells.empty:
         view.screen.draw(
             Text(t("Among the rows and variables in use, no cell is far from the rest or off its scale."), "remark")

@@ -12,6 +12,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_core import InputError, Preparation, Settings
+from pca_core.errors import Message
 from pca_core.reading.options import Options as Reading
 from pca_dashboard.cli import main
 from pca_dashboard.export.reports import project_bytes
@@ -96,6 +97,23 @@ def test_like_makes_the_same_choices_by_name_and_lists_those_that_lapse(analyze,
     found = analyze(tmp_path / "revised.csv", "--like", saved)
     assert_allclose(found["eigenvalues"], eigenvalues(revised.assign(Assault=np.log(revised["Assault"]))))
     assert "“Response to predict: Murder”" in found["notices"][0]
+
+
+def test_like_names_the_variables_that_came_and_went(analyze, saved, tmp_path):
+    TABLE.rename(columns={"Rape": "Assaults"}).to_csv(tmp_path / "revised.csv")
+    notices = analyze(tmp_path / "revised.csv", "--like", saved)["notices"]
+    assert notices[:2] == ["New among the variables: Assaults.", "No longer among the variables: Rape."]
+
+
+def test_two_rotations_are_refused(capsys):
+    with pytest.raises(SystemExit):
+        main(["analyze", str(HOME / "data/wine.csv"), "--varimax", "--promax"])
+    assert "--promax: not allowed with argument --varimax" in capsys.readouterr().err
+
+
+def test_a_share_below_all_is_not_called_100_percent():
+    shares = [str(Message("{share:.1%}", share=share)) for share in (0.9994, 0.9997, 0.999999, 1 - 1e-15)]
+    assert shares == ["99.9%", "99.97%", ">99.99%", "100.0%"]
 
 
 def test_like_passes_over_an_application_that_the_new_file_does_not_allow(analyze, tmp_path):
