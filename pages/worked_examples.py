@@ -46,7 +46,7 @@ with column():
     if problem:
         draw(name, worked.solution(name, t))
     elif seat.withholds_working():
-        view.screen.draw(Text(t("Your teacher has not shown this answer yet."), "advice"))
+        view.screen.draw(Text(t("These steps are hidden while a vote or homework is open."), "advice"))
     else:
         with view.refusing():
             draw(name, cast(list[Step], view.blocks(cast(Builder, working.own_data))))

@@ -72,7 +72,9 @@ class _Parser(ArgumentParser):
 
 
 def _parser() -> ArgumentParser:
-    parser = _Parser("pca-dashboard analyze", description="Print the principal components of a table or a matrix.")
+    parser = _Parser(
+        "pca-dashboard analyze", "%(prog)s FILE [options]", "Print the principal components of a table or a matrix."
+    )
     parser.add_argument("file", type=Path, metavar="FILE", help="a table, a matrix or a saved project")
     parser.add_argument("--like", type=Path, metavar="PROJECT", help="make the choices of this saved project")
     add_flags(parser)

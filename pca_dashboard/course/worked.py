@@ -170,15 +170,15 @@ def ranking_weights(work: Working) -> Step:
     caveat = t(
         "Fewer turnover days are better. Our ranking negates such an indicator first, and then points each "
         "component towards “better”. That reverses PC2 here, but only just: its loadings almost cancel. "
-        "Both columns are defensible, so do not trust small gaps between ranks. "
+        "Both columns are reasonable, so do not trust small gaps between ranks. "
         "This example has no raw data, so we cannot rank them."
     )
     parts: list[Part] = [
-        Text(t("Substituting the components shows what each standardized indicator really counts for.")),
+        Text(t("Substituting the components gives the weight of each standardized indicator.")),
         *work.by_variable("", t("Weights in the composite score"), weights),
         Text(caveat, "advice"),
     ]
-    return Step(t("What each indicator counts for"), parts)
+    return Step(t("The weight of each indicator"), parts)
 
 
 @dataclass(frozen=True)
@@ -208,7 +208,7 @@ PROBLEMS = {
         Message("The eigenvalues agree, so the book had the same matrix: this is rounding in its later steps."),
     ),
     "schoolboys": Problem(
-        Message("Ten schoolboys were measured in three ways. What do the components say about build?"),
+        Message("Ten schoolboys were measured in three ways. What do the components say about their bodies?"),
         "covariance",
         2,
         (*MATRIX, divisor_n, *SOLUTION, meaning_of_boys),

@@ -192,7 +192,7 @@ def shares(work: Working) -> Step:
     frame = pd.DataFrame({"f": result.proportion, "F": result.cumulative})
     decimals = int(np.clip(-np.log10(result.proportion.iloc[work.shown - 1]), 3, 12))
     parts = [
-        Text(t("A component's share f is its eigenvalue over the total. F adds up the shares so far.")),
+        Text(t("A component's share f is its eigenvalue divided by the total. F adds up the shares so far.")),
         Formula(rf"f_1 = \frac{{\lambda_1}}{{\sum \lambda_k}} = {quotient} = {share}"),
         *work.table("shares", t("Total variance explained"), frame, f".{decimals}%"),
         Text(components.kept_sentence(result, work.analysis.k, t)),

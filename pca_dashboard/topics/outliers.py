@@ -235,7 +235,7 @@ def influential(study: Study, t: Translator) -> list[Block]:
         lead = t.sentences(turn, t.hint("Check that the conclusions hold without it."))
     else:
         lead = t(
-            "No single row drives the kept components: leaving out row {row} turns them most, by {angle:.2g}°.",
+            "No single row decides the kept components: leaving out row {row} turns them most, by {angle:.2g}°.",
             **values,
         )
     notes = [t("Each angle is the largest between the kept components with and without the row, from an exact refit.")]

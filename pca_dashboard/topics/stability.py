@@ -45,8 +45,8 @@ def shares(study: Study, t: Translator) -> list[Block]:
     )
     notes = [
         t(
-            "From {draws:,} resamples of the rows. Agreement is the correlation of a component with its resampled self "
-            "that 95% of them reach; from {stable} on, it counts as stable.",
+            "From {draws:,} resamples of the rows. In 95% of them, a component's correlation with the original one is "
+            "at least its agreement. An agreement of {stable} or more counts as stable.",
             draws=found.draws,
             stable=STABLE,
         ),
@@ -54,7 +54,7 @@ def shares(study: Study, t: Translator) -> list[Block]:
     ]
     notes.append(components_note(len(frame), study.k, t))
     table = Table(t("Stability of the components"), frame, ".1%", {agreement: ".3f"}, t.sentences(*notes))
-    rough = t("With fewer than five rows for each variable, shares run high and their intervals are only rough.")
+    rough = t("With fewer than five rows for each variable, shares come out too high and intervals are rough.")
     few_rows = len(result.values) < ROWS_PER_VARIABLE * len(result.variables)
     return [Text(_verdict(found, t)), *([Text(rough, "advice")] if few_rows else []), table]
 

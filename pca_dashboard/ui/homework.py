@@ -21,7 +21,7 @@ def draw_homework(view: View, seat: Seat) -> None:
     t = view.t
     if not seat.room.gradebook.homework:
         view.screen.draw(Text(t("No homework has been set yet."), "finding"))
-        st.button(t("Look again"), "look", icon=":material/refresh:")
+        st.button(t("Refresh"), "look", icon=":material/refresh:")
         return
     student = seat.room.roster.student_at(seat.browser)
     if student is None:
@@ -84,7 +84,7 @@ def _ask_who(view: View, seat: Seat) -> None:
     def sign_in() -> None:
         seat.room.roster.sign_in(seat.browser, state["student number"], state["student name"], state["student code"])
 
-    view.screen.draw(Text(t("Say who you are, and get numbers of your own."), "finding"))
+    view.screen.draw(Text(t("Sign in to get your own version of the homework."), "finding"))
     with st.form("sign in", width=480):
         st.text_input(t("Student name"), max_chars=MOST_CHARACTERS, key="student name", autocomplete="off")
         st.text_input(t("Student number"), max_chars=MOST_CHARACTERS, key="student number", autocomplete="off")

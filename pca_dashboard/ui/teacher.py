@@ -100,6 +100,8 @@ def draw_marks(view: View, seat: Seat) -> None:
     table = marks(room, homework, t)
     started = int(table.iloc[:, 3:].notna().any(axis=1).sum())
     count = t("{started} of {count} {count:student|students} answered.", started=started, count=len(table))
+    if table.empty and homework.is_open:
+        count = t("Students find it in the Learn menu, under Homework.")
     state = (
         t("{title} is open.", title=homework.title)
         if homework.is_open
@@ -107,7 +109,7 @@ def draw_marks(view: View, seat: Seat) -> None:
     )
     view.screen.draw(Text(t.sentences(state, count), "finding"))
     with st.container(horizontal=True):
-        st.button(t("Look again"), "look", icon=":material/refresh:")
+        st.button(t("Refresh"), "look", icon=":material/refresh:")
         content, name = seat.as_teacher(workbook, room, homework, t), f"{file_stem(homework.title, t('Marks'))}.xlsx"
         st.download_button("Excel", content, name, EXCEL, "marks", on_click="ignore", icon=":material/download:")
         with st.popover(t("Release a number"), disabled=table.empty):

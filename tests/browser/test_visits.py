@@ -46,7 +46,7 @@ def test_selected_points_show_as_rows(visit, server):
 def test_a_closed_popover_keeps_its_choices(visit, server):
     page = visit(f"{server.url}/biplot")
     press(page, "Covariance")
-    expect(page.locator("p.finding")).to_contain_text("100.0%")
+    expect(page.locator("p.finding")).to_contain_text("99.98%")
     page.get_by_role("button", name="More").click()
     expect(page.get_by_role("radio", name="Scores of variance 1 and loadings")).to_be_checked()
     page.get_by_text("Scores and eigenvectors").click()

@@ -41,10 +41,10 @@ def test_open_homework_takes_back_what_would_solve_it(be, room):
     be("student")
     room.share("solutions", True)
     assert keys_in_practice() == (True, True)
-    assert WAIT not in Visitor("worked-examples", worked="own").text
+    assert "steps are hidden" not in Visitor("worked-examples", worked="own").text
     room.gradebook.open("Week 1", ["two-variables"], 3)
     assert keys_in_practice() == (False, False)
-    assert WAIT in Visitor("worked-examples", worked="own").text
+    assert "steps are hidden" in Visitor("worked-examples", worked="own").text
 
 
 def test_practice_does_not_mark_the_question_under_vote(be, room):

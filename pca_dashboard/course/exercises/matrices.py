@@ -38,7 +38,7 @@ def _communality_question(result: PCAResult, t: Translator, index: int, variance
     value, u = result.eigenvalues["PC1"], result.eigenvectors.iat[index, 0]
     held = result.communalities(1).iloc[index]
     prompt = t("With PC1 alone, what is the communality of {name}?", name=f"X{SUBSCRIPTS[index]}")
-    hint = t("The communality is the squared loading: λ₁u² over the variable's variance, which is 1 in R.")
+    hint = t("The communality is the squared loading: λ₁u² divided by the variable's variance, which is 1 in R.")
     line = f"λ₁u² / s² = {written(value)} × {written(abs(u))}² / {written(variance)} ≈ {written(held)}"
     return Question(prompt, (held,), hint, (line,), "share")
 

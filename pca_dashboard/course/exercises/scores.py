@@ -129,7 +129,7 @@ def composite(draw: Draw, t: Translator) -> Exercise:
         Question(
             t("Find the firm's scores on PC1 and PC2."),
             tuple(scores),
-            t("A column over √λ is an eigenvector. Negate the firm's debt, as was done for the analysis."),
+            t("A column divided by √λ is an eigenvector. Negate the firm's debt, as was done for the analysis."),
             (*score_lines, f"y = ({written(*scores)})"),
             tolerance=SCORE_TOLERANCE,
         ),

@@ -190,4 +190,4 @@ def other_rankings(t: Translator) -> list[Part]:
             Readout(t("Largest move"), str(moves.max())),
         ]
         scenes.append(Scene([Chart(marks, *axes)], label, readouts))
-    return [Experiment(t("Other rankings that could be defended"), scenes, Slider(t("Change")))]
+    return [Experiment(t("Other reasonable rankings"), scenes, Slider(t("Change")))]
