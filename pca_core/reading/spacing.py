@@ -1,44 +1,45 @@
-"""In whitespace text, which spaces divide cells and which lie inside a name, a label or a quantity."""
+"""In whitespace text, which spaces divide cells and which lie inside a name, a label or a quantity.
+
+Each way to divide the names is tried with each way to join the words of a label, and the most consistent pair wins.
+"""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, product
+from statistics import mode
 
 from pca_core.reading.dialect import is_number
-from pca_core.reading.header import LABEL_HEADING, UNIT_HEADING
 from pca_core.reading.numerals import MISSING, UNIT
+from pca_core.reading.words import LABEL_HEADING, UNIT_HEADING
+
+SAMPLE_LINES = 300
+# The cost of each oddity of a reading, where 1 is a header that does not fit the rows.
+UNNAMED_LABELS, JOINED_WORDS, SPLIT_LABELS, RAGGED_ROWS = 0.2, 0.25, 0.3, 0.9
 
 _WORD = r"(?!(?i:n/?a|nan|n\.?d\.?|bdl|null)(?!\S))(?:[^\W\d]|[&(](?![\d.]))\S*"
-_AROUND_WORDS = re.compile(rf"(.*?)(?<!\S)({_WORD}(?: {_WORD})*)(.*)")
+_LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+[A-Za-z]*(?: {_WORD})*)?"  # New York, Site 1, Hornet 4 Drive
+_DATA = re.compile(rf"[^#]*?(?<!\S)[^\w\s]*\d\S*\s+(?:(?:{UNIT}|±)\s+)?[^\w\s]*\d")  # two numbers in a row
 _YEARS = re.compile(r"( (19|20)\d\d){2}$")
-_TWO_NUMBERS = re.compile(rf"[^#]*?(?<!\S)[^\w\s]*\d\S*\s+(?:(?:{UNIT}|±)\s+)?[^\w\s]*\d")
 _BEFORE_UNIT = re.compile(rf"(?<=\d) (?=(?:{UNIT})(?!\S)|±)|(?<=±) ")
 _WIDE_GAP = r"\s\s+|\t"
 
 
 def cells_quoted(content: bytes, sample: bytes) -> bytes:
     """Whitespace text with single spaces, and quotes round cells such as New York if the `sample` shows any."""
-    content, lines = _single_spaced(content), [line.rstrip() for line in sample.decode().split("\n")[:300]]
-    rows = {at: " ".join(line.split()) for at, line in enumerate(lines) if _TWO_NUMBERS.match(line)}
-    if len(rows) < 2 or b'"' in sample:
+    content = _single_spaced(content)
+    titles, top, lines = _parts(sample.decode().split("\n")[:SAMPLE_LINES])
+    if len(lines) < 2 or b'"' in sample:
         return content
-    data = [row for at, row in rows.items() if at > min(rows) or not _YEARS.search(row)]
-    above = [line for line in lines[: min(rows)] if line[:1] != "#" and len(line.split()) > 1]
-    while above and _ends_as_data(above[-1]):
-        above.pop()
-    *titles, top = above if above and len(data) == len(rows) else [*above, ""]
-    if top and all(map(UNIT_HEADING.fullmatch, top.split())):
-        titles = []  # the line above the units holds the names
-    widest = max((lines[at] for at in rows), key=lambda line: len(line.split()))
-    names = _names(top, widest)
+    rows = [" ".join(line.split()) for line in lines]
+    widest = max(lines, key=lambda line: len(line.split()))
+    namings = _namings(top, widest)
+    if len(namings[-1]) < len(widest.split()) and all(map(_BEFORE_UNIT.search, rows)):
+        content, rows = _BEFORE_UNIT.sub("", content.decode()).encode(), [_BEFORE_UNIT.sub("", row) for row in rows]
+    tables = {label: [_cells(row, label) for row in rows] for label in _labels(rows)}
+    names, label = min(product(namings, tables), key=lambda pair: _cost(pair[0], tables[pair[1]]))
     # A title becomes one cell, or else its words would be taken for names.
-    cells = {title: [title.strip()] for title in titles if len(title.split()) != len(names) or title[-1].isdigit()}
-    if top and names != top.split():
-        cells[top] = names
-    for line, parts in cells.items():
-        content = content.replace(_single_spaced(line.encode()), " ".join(f'"{part}"' for part in parts).encode(), 1)
-    if len(names) < len(widest.split()) and all(map(_BEFORE_UNIT.search, data)):
-        content, data = _BEFORE_UNIT.sub("", content.decode()).encode(), [_BEFORE_UNIT.sub("", row) for row in data]
-    label = _label_pattern(data, names)
+    quoted = {title: [title.strip()] for title in titles if len(title.split()) != len(names) or title[-1].isdigit()}
+    for line, cells in (quoted | ({top: names} if names != top.split() else {})).items():
+        content = content.replace(_single_spaced(line.encode()), " ".join(f'"{cell}"' for cell in cells).encode(), 1)
     return label.sub(r'\1"\2"', content.decode()).encode() if label else content
 
 
@@ -49,45 +50,63 @@ def _single_spaced(content: bytes) -> bytes:
     return content.replace(b"\r", b"").replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
 
 
+def _parts(lines: list[str]) -> tuple[list[str], str, list[str]]:
+    """The titles, the line of names or "", and the lines of data."""
+    lines = [line.rstrip() for line in lines if line[:1] != "#" and len(line.split()) > 1]
+    data = [line for line in lines if _DATA.match(line)]
+    above = lines[: lines.index(data[0])] if data else []
+    while above and _ends_as_data(above[-1]):
+        above.pop()
+    if data and _YEARS.search(" ".join(data[0].split())):
+        return above, "", data[1:]
+    *titles, top = above or [""]
+    are_units = top and all(map(UNIT_HEADING.fullmatch, top.split()))  # then the line above holds the names
+    return [] if are_units else titles, top, data
+
+
 def _ends_as_data(line: str) -> bool:
     """True of the tip of a triangle, and of a row with gaps."""
     end = (re.split(_WIDE_GAP, line.strip())[1:] or line.split())[-1]
     return is_number(end) or end.lower() in MISSING
 
 
-def _names(top: str, row: str) -> list[str]:
-    """The names over a row. R and pandas print each flush right with its values, which shows where it ends."""
+def _namings(top: str, row: str) -> list[list[str]]:
+    """Names are divided by any gap, by any that no bracket follows, or only by wide ones.
+
+    R and pandas print each name flush right with the values in the `row`, which leaves one way.
+    """
     ends = [0, *(cell.end() for cell in re.finditer(r"\S+", row))]
     flush = [name for start, end in pairwise(ends) if (name := top[start:end].strip())]
     if top[:2].isspace() and len(top) == len(row) and " ".join(flush).split() == top.split():
-        return flush
-    # Names are divided by any gap, by any that no bracket follows, or only by wide ones.
-    splits = [re.split(gap, top.strip()) for gap in (r"\s+", r"\s+(?![\s(（\[])", _WIDE_GAP)]
-    return next((names for names in splits if 1 < len(names) < len(ends)), splits[0])
+        return [flush]
+    others = (re.split(gap, top.strip()) for gap in (r"\s+(?![\s(（\[])", _WIDE_GAP))
+    return [top.split(), *(names for names in others if len(names) > 1)]
 
 
-def _label_pattern(rows: list[str], names: list[str]) -> re.Pattern[str] | None:
-    """The first words of a line, as many as leave a cell for each other column. None if labels are single words."""
-    parts = [found.groups() for found in map(_AROUND_WORDS.match, rows) if found]
-    if len(parts) < len(rows):
-        return None
-    starts, stems, rests = zip(*parts, strict=True)
-    before, spaces = min(start.count(" ") for start in starts), {stem.count(" ") for stem in stems}
-    # Labels such as Site 1 and Site 2 own the number that follows their words.
-    serials = [found[1] for rest in rests if (found := re.match(r" (\d+) ", rest))]
-    is_numbered = len(set(stems)) == 1 and len(set(serials)) == len(rows)
-    is_numbered |= len(set(stems)) < len(rows) and serials[:2] == ["1", "2"]
-    after = min(rest.count(" ") - (is_numbered and stems.count(stem) > 1) for _, stem, rest in parts)
-    least, most = before + 1 + after, min(row.count(" ") + 1 for row in rows)  # bounds on the number of columns
-    if len(names) >= max(2, least - 1):
-        # R writes no name over its row names. If a column of text follows them, it has repeats.
-        is_two_words = spaces == {1} and len({stem.split()[1] for stem in stems}) == len(rows)
-        is_named = LABEL_HEADING.fullmatch(names[0]) or (is_two_words and least <= len(names))
-        width = len(names) + (most > len(names) and not is_named and (least > len(names) or not is_numbered))
-    else:
-        width = least if is_numbered or len(spaces) > 1 else most
-    words = rf"{_WORD}(?: {_WORD})*" if max(spaces) else _WORD
-    number = rf"(?: \d+[A-Za-z]*(?: {_WORD})*)?" if is_numbered or max(spaces) else ""
-    others = rf"(?=(?: \S+){{{max(width - 1 - before, 0)}}}(?!\S))"
-    label = re.compile(rf"(?m)^(?=[^#\n]*\d)((?:\S+ ){{{before}}})({words}{number}){others}")
-    return label if any(" " in found[2] for found in map(label.match, rows) if found) else None
+def _labels(rows: list[str]) -> list[re.Pattern[str] | None]:
+    """None joins no words. The others join those that have some cells before them, and enough after them."""
+    fewest = min(row.count(" ") for row in rows)
+    shapes = [(before, fewest - before - extra) for before in range(3) for extra in range(3)]
+    pattern = r"(?m)^(?=[^#\n]*\d)((?:\S+ ){%d})(%s)(?=(?: \S+){%d}(?!\S))"
+    return [None, *(re.compile(pattern % (before, _LABEL, after)) for before, after in shapes if after >= 2)]
+
+
+def _cells(row: str, label: re.Pattern[str] | None) -> list[str]:
+    found = label and label.match(row)
+    return [*found[1].split(), found[2], *row[found.end() :].split()] if found else row.split()
+
+
+def _cost(names: list[str], rows: list[list[str]]) -> float:
+    width = mode(map(len, rows))
+    first, second = [row[0] for row in rows], [row[1] for row in rows]
+    are_words = [all(re.fullmatch(_WORD, cell) for cell in column) for column in (first, second)]
+    are_distinct = [len(set(column)) == len(rows) for column in (first, second)]
+    cost = RAGGED_ROWS * any(len(row) != width for row in rows)
+    cost += JOINED_WORDS * any(" " in cell for row in rows for cell in row[:3])
+    if len(names) == width:
+        return cost
+    # With no name over it, a first column such as Site, Site, Site or New, Los, San is half of a label.
+    is_numbered = len(set(first)) == 1 or (not are_distinct[0] and second[:2] == ["1", "2"])
+    cost += SPLIT_LABELS * (are_words[0] and is_numbered or bool(names) and all(are_words + are_distinct))
+    is_as_in_r = len(names) == width - 1 and are_distinct[0] and not LABEL_HEADING.fullmatch(names[0])
+    return cost + (UNNAMED_LABELS if is_as_in_r else 1)

@@ -3,6 +3,12 @@
 A heading is matched in lower case, with spaces between its words: see `rules.plain_name`.
 """
 
+import re
+
+UNIT_HEADING = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
+LABEL_HEADING = re.compile(
+    r"(?i)id|name|sample|gene|country|region|label|class|variables?|变量|地区|名称|样品|样本|姓名|指标|编号"
+)
 PLATFORM_NAMES = (
     "(start|end|recorded) date|status|ip ?address|progress|duration|finished|response id|recipient .*|external .*"
     "|location (latitude|longitude)|distribution channel|user language|q recaptcha score|q total ?duration"  # Qualtrics
