@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pca_core.reading import files, pieces
+from pca_core.reading import pieces
+from pca_core.reading.parsing import files
 from pca_dashboard.cli.analyze import analyze
 from pca_dashboard.home import HOME
 

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pca_core.inputs import Positions, distinct_names
-from pca_core.reading import numerals, reshape
-from pca_core.reading.columns import Columns
-from pca_core.reading.files import Source, open_sheets
+from pca_core.reading import reshape
+from pca_core.reading.meaning.totals import without_summaries
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import numerals
+from pca_core.reading.parsing.columns import Columns
+from pca_core.reading.parsing.files import Source, open_sheets
 from pca_core.reading.table import located
-from pca_core.reading.totals import without_summaries
 
 
 class Original(NamedTuple):

@@ -1,23 +1,56 @@
 """Tables that lie the wrong way: variables in rows, one value a row, or a part on each of several sheets."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
-from pca_core.errors import Cure, InputError, Message, Notice
+from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import check_size, require_names
-from pca_core.reading.columns import Columns
-from pca_core.reading.grid import Grid
-from pca_core.reading.layout import Layout
-from pca_core.reading.roles import assign_roles
+from pca_core.reading.meaning import words
+from pca_core.reading.meaning.roles import assign_roles
+from pca_core.reading.meaning.traits import Traits
+from pca_core.reading.parsing.columns import Columns
+from pca_core.reading.parsing.grid import Grid
+from pca_core.reading.parsing.layout import Layout
+
+
+def samples_in_columns(traits: Traits) -> list[Notice]:
+    """A doubt if the rows are called features, or the columns are named like samples or like replicates."""
+    columns, names = traits.columns, list(traits.names.values())[:200]
+    is_labelled, is_tall = min(columns.names) in columns.textual, traits.height > len(columns.names)
+    labels = [str(columns.body.column(place).max()) for place in columns.textual[:1]]
+    replicates = Counter(words.ITEM_NUMBER.sub("", name) for name in names[1:]).values()
+    are_replicates = len(replicates) > 1 and set(replicates) <= {3, 4, 5, 6}
+    are_ratings = (columns.body.numbers[:100] > 11).mean() <= 0.2  # whose items are numbered too
+    is_gene_span = is_labelled and {"start", "end"} <= {traits.names[place] for place in columns.numeric[:3]}
+
+    def count(pattern: str, texts: list[str]) -> int:
+        return sum(re.fullmatch(pattern, text) is not None for text in texts)
+
+    signs = (
+        count(words.AXIS_HEADINGS, names[:1]) or count(words.FEATURE_LABELS, labels),
+        is_labelled and count(words.FEATURE_HEADINGS, names[:1]),  # over numbers, Protein is a measurement
+        is_tall and (count(words.SURE_FEATURE_FACTS, names[:6]) or is_gene_span),
+        is_tall and count(f"{words.SAMPLE_FILES}|{words.SAMPLE_NAMES}", names) >= max(2, len(names) / 4),
+        is_labelled and traits.height >= 100 and are_replicates and not are_ratings,
+    )
+    doubt = Doubt(
+        "Columns such as {name} look like samples. If each row is a variable, transpose the table.",
+        code="samples_in_columns",
+        name=columns.names[columns.numeric[-1]],
+        cures=[Cure(Message("Transpose"), transpose=True)],
+    )
+    return [doubt] if any(signs) else []
 
 
 def transposed(grid: Grid, layout: Layout, columns: Columns, *, all_rows: bool) -> tuple[Columns, list[Notice]]:
     """The row labels become the names, and each header row becomes a column of text."""
-    roles = assign_roles(columns, will_transpose=True)
-    label = roles.label if roles.label is not None else next(iter(columns.textual), None)
+    roles = assign_roles(Traits(columns, will_transpose=True))
+    label = roles.keys.label if roles.keys.label is not None else next(iter(columns.textual), None)
     samples = [place for place in columns.numeric if place != label and (all_rows or place not in roles.aside)]
     turned = grid.take(np.array([*layout.header, *layout.body], np.intp)).transposed()
     headings = turned.row(label) if label is not None else [""] * turned.width

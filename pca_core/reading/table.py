@@ -9,16 +9,19 @@ import numpy as np
 from pca_core.errors import Caution, Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import Matrix, Observations, Reading, check_size
 from pca_core.progress import Progress
-from pca_core.reading import header, reshape, values
-from pca_core.reading.columns import Columns
-from pca_core.reading.files import Source, open_sheets
-from pca_core.reading.grid import Loader, Sheet
-from pca_core.reading.layout import Layout, find_layout
-from pca_core.reading.matrices import find_matrix
+from pca_core.reading import reshape
+from pca_core.reading.meaning import values
+from pca_core.reading.meaning.matrices import find_matrix
+from pca_core.reading.meaning.roles import assign_roles
+from pca_core.reading.meaning.scales import read_scales
+from pca_core.reading.meaning.totals import without_summaries
+from pca_core.reading.meaning.traits import Traits
 from pca_core.reading.options import Options
-from pca_core.reading.roles import assign_roles, samples_in_columns
-from pca_core.reading.scales import read_scales
-from pca_core.reading.totals import without_summaries
+from pca_core.reading.parsing import header
+from pca_core.reading.parsing.columns import Columns
+from pca_core.reading.parsing.files import Source, open_sheets
+from pca_core.reading.parsing.grid import Loader, Sheet
+from pca_core.reading.parsing.layout import Layout, find_layout
 
 MOST_COMPARED, PEEKED_LINES = 40, 500  # of the other sheets
 # A sheet refused for one of these is a cover or a note, and gives way to the next. No other refusal does.
@@ -194,13 +197,14 @@ def _observations(columns: Columns, reading: Reading, notices: list[Notice], opt
             Caution("Codes or scales were given for {names}, which the table lacks.", code="absent", names=absent)
         )
     if options.missing_codes:
-        keys = {place for place, rule in assign_roles(columns).aside.items() if rule.role in ("id", "time")}
+        keys = {place for place, role in assign_roles(Traits(columns)).aside.items() if role in ("id", "time")}
         notices += values.blank_codes(columns, keys, options)
     mostly_below, more = values.read_limits(columns, options, reading.decimal or ".")
     scales, about_scales = read_scales(columns, options)
     columns = replace(columns)
     notices += [*more, *about_scales, *values.read_marks(columns, options)]
-    roles = assign_roles(columns, rated={columns.places[name] for name in scales}, mostly_below=mostly_below)
+    traits = Traits(columns, rated={columns.places[name] for name in scales}, below=mostly_below)
+    roles = assign_roles(traits)
     if columns.numeric and options.kind is None:  # rows that are asked for as such may be one new row
         _require_rows(len(columns.body.lines), 2)
     check_size(len(columns.body.lines), len(roles.variables))
@@ -208,9 +212,10 @@ def _observations(columns: Columns, reading: Reading, notices: list[Notice], opt
         _refuse(columns, roles.variables)
     notices += [*roles.notices, *columns.notices(roles.variables)]
     if len(roles.variables) > 1 and not (options.transpose or options.pivot):
-        notices += samples_in_columns(columns)
+        notices += reshape.samples_in_columns(traits)
         notices += columns.misalignments(roles.variables, is_spaced=reading.separator == " ")
-    label, time, group = (None if at is None else columns.names[at] for at in (roles.label, roles.time, roles.group))
+    places = (roles.keys.label, roles.keys.time, roles.keys.group)
+    label, time, group = (None if place is None else columns.names[place] for place in places)
     variables = tuple(columns.names[place] for place in roles.variables)
     used = {*variables, label, time}
     annotations = tuple(name for name in columns.names.values() if name not in used)

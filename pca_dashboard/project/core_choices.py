@@ -7,8 +7,8 @@ from typing import Any
 
 from pca_core import Preparation, Settings
 from pca_core.errors import Message
+from pca_core.reading.meaning.values import BELOW_LIMIT
 from pca_core.reading.options import Options as Reading
-from pca_core.reading.values import BELOW_LIMIT
 from pca_dashboard.project.choices import Flag, about, declare, with_commas
 
 

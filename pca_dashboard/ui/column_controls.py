@@ -10,8 +10,8 @@ import streamlit as st
 from pca_core import Observations
 from pca_core.errors import Message
 from pca_core.preparation import with_roles
+from pca_core.reading.meaning.scales import MOST_ANSWERS
 from pca_core.reading.options import Options as Reading
-from pca_core.reading.scales import MOST_ANSWERS
 from pca_dashboard.blocks import Text
 from pca_dashboard.examples import EXAMPLES
 from pca_dashboard.project.core_choices import missing_codes, spelled_codes

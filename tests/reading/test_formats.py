@@ -129,7 +129,7 @@ def test_an_spss_file_that_does_not_state_its_rows_is_unpacked_only_up_to_the_li
     spss = sav(table.loc[[0, 1, 2] * 20])
     spss = spss[:80] + b"\xff" * 4 + spss[84:]
     assert len(read_table(spss).table) == 60
-    for module in ("inputs", "reading.datasets"):
+    for module in ("inputs", "reading.parsing.datasets"):
         monkeypatch.setattr(f"pca_core.{module}.MAX_CELLS", 20)
     with pytest.raises(InputError, match="has 22 cells"):
         read_table(spss)
@@ -141,7 +141,7 @@ def test_a_legacy_workbook(table):
 
 
 def test_a_mapped_file_reads_like_its_bytes(files, table, tmp_path, monkeypatch):
-    monkeypatch.setattr("pca_core.reading.files._WORTH_MAPPING", 0)
+    monkeypatch.setattr("pca_core.reading.parsing.files._WORTH_MAPPING", 0)
     texts = [CSV.replace(*change) for change in [(b"\n", b"\r\n"), (b"\n", b"\r"), (b",", b"  ")]]
     texts += [b"sep=,\n" + CSV, CSV + b"\x1a", ("各地区主要指标\n" + CSV.decode()).encode("gbk")]
     for number, content in enumerate([*files.values(), *texts]):

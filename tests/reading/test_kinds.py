@@ -185,6 +185,7 @@ def test_missing_codes_for_some_columns_or_all():
     [
         "Geneid,Start,End,Length,x.bam,y.bam,z.bam",
         "Compound,m/z,RT (min),Mass,QC1,Sample 1,Sample 2",
+        "Symbol,Start,End,Length,liver,heart,lung",
         "Name,m/z,RT [min],Mass,x,y,z",
         "代谢物,质荷比,保留时间,分子量,甲,乙,丙",
     ],
@@ -235,6 +236,19 @@ def test_numbers_that_may_not_be_measurements(extra):
     data = read_table(csv(DATA.assign(**extra)))
     (doubt,) = doubts(data)
     assert (data.variables, doubt.cures[0].options) == (("a", "b", "c"), {"variables": ("a", "b", "c", *extra)})
+
+
+def test_x_and_y_beside_named_measurements_may_be_a_map():
+    named = DATA.set_axis(["zinc", "lead", "copper"], axis=1).assign(x=DATA["a"] / 7, y=DATA["b"] / 3)
+    (doubt,) = doubts(read_table(csv(named)))
+    assert doubt.cures[0].options == {"variables": ("zinc", "lead", "copper")}
+    assert doubts(read_table(csv(named.assign(z=DATA["c"] / 2)))) == []
+
+
+@pytest.mark.parametrize("name", ["index", "Subject"])
+def test_numbers_of_subjects_who_have_unequal_counts_of_rows(name):
+    data = read_table(csv(DATA.assign(**{name: [*range(3, 11), *range(1, 17)]})))
+    assert (data.variables, doubts(data)[0].values["names"]) == (("a", "b", "c"), [name])
 
 
 def test_background_questions_beside_items():
@@ -434,7 +448,7 @@ def test_more_formats_and_open_files(tmp_path):
 
 
 def test_archives_keep_to_the_limits(monkeypatch):
-    monkeypatch.setattr("pca_core.reading.files.MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("pca_core.reading.parsing.files.MAX_BYTES", 1_000_000)
     with pytest.raises(InputError, match="unpacks to more than 1 MB"):
         read_table(gzip.compress(b"1,2\n" * 300_000))
     with pytest.raises(InputError, match="archive of archives"):
@@ -464,7 +478,6 @@ def test_a_file_of_annotations_needs_no_numbers():
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("big5", "身高,體重"),
         ("cp932", "身長,握力"),
         ("cp949", "인구,면적"),
         ("cp1251", "Рост,Вес"),
@@ -475,6 +488,13 @@ def test_a_legacy_encoding_is_shown_with_a_name(encoding, names):
     data = read_table(f"{names}\n1.5,20\n2.5,10\n4,35\n".encode(encoding))
     assert data.variables == tuple(names.split(","))
     assert f"“{data.variables[0]}”" in str(data.notices[0])
+
+
+def test_big5_can_be_chosen_and_a_close_encoding_is_one_click_away():
+    rows = "\n1.5,20\n2.5,10\n4,35\n"
+    assert read_table(f"身高,體重{rows}".encode("big5"), encoding="big5hkscs").variables == ("身高", "體重")
+    content = f"Févr,Août{rows}".encode("cp1252")
+    assert ("Févr", "Août") in (read_table(content).variables, cured(content, "encoding").variables)
 
 
 def test_a_stray_cell_within_the_limits_is_refused_at_once(xlsx):
@@ -495,7 +515,7 @@ def test_progress_is_told_and_may_cancel(monkeypatch):
     def cancel(share):
         raise Cancelled
 
-    monkeypatch.setattr("pca_core.reading.delimited.BLOCK_BYTES", 50_000)
+    monkeypatch.setattr("pca_core.reading.parsing.delimited.BLOCK_BYTES", 50_000)
     content, shares = b"a,b\n" + b"1.5,20\n2.5,10\n" * 20_000, []
     read_table(content, progress=shares.append)
     assert (len(shares) > 2, sorted(shares), shares[-1]) == (True, shares, 1)

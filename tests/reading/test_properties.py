@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from pca_core.errors import InputError
-from pca_core.reading import delimited, read_table
+from pca_core.reading import read_table
+from pca_core.reading.parsing import delimited
 
 NAMES = ["height", "a*b*", "$x$", "NA", "mass, dry", 'the "best"', "人均收入", "消费支出", "x;y", "![i](u)"]
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from pca_core.errors import Caution, Doubt
-from pca_core.reading import delimited, read_table
+from pca_core.errors import Caution, Doubt, InputError
+from pca_core.reading import read_table
+from pca_core.reading.parsing import delimited
 
 VALUES = [[1.5, 20], [2.5, 10], [4, 35]]
 ROWS = "p,1.5,20\nq,2.5,10\nr,4,35\n"
@@ -77,7 +78,7 @@ def test_the_same_table_in_any_dress(text):
         ("utf-8-sig", ("身高", "Größe")),
         ("utf-16", ("身高", "Größe")),
         ("gbk", ("人均收入", "消费支出")),
-        ("cp1252", ("Févr", "Août")),
+        ("cp1252", ("Größe", "Länge")),
     ],
 )
 def test_encodings(encoding, names):
@@ -118,6 +119,9 @@ def test_labels_with_spaces_in_whitespace_text(top, labels):
         ("name a b\n(cm) (kg)\np 1.5 20\nq 2.5 10\nr 4 35", ("a (cm)", "b (kg)"), "q"),
         ("place 2019 2020\nSite 1 1.5 20\nSite 2 2.5 10\nSite 3 4 35", ("2019", "2020"), "Site 2"),
         ("       Income Life Exp\nAlaska   6315    69.31\nOhio     4561    70.82", ("Income", "Life Exp"), "Ohio"),
+        ("         kind   a  b\np     big cat 1.5 20\nq r small dog 2.5 10\ns          ox 4.0 35", ("a", "b"), "q r"),
+        ("id kind a b\n1 7 new 1 20\n2 8 old 2 10\n3 9 new 4 35", ("a", "b"), "2"),
+        ("a b kind\nDa Vinci 15 16 x\nTitian 12 15 y\nVan Dyck 9 10 x", ("a", "b"), "Titian"),
         ("n a b\np 1 15 20\nq 2 25 10\nr 3 4 35", ("n", "a", "b"), "q"),
         ("kind a b\np x 15 20\nq x 25 10\nr y 4 35", ("a", "b"), "q"),
         ("a b\np NA 3\nq 2.5 10\nr 4 35\ns 1 1", ("a", "b"), "q"),
@@ -141,10 +145,12 @@ def test_mixed_units_and_labels_that_start_with_a_number_are_not_variables():
     assert read("name,5 mg,10 mg\n" + ROWS).variables == ("5 mg", "10 mg")
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_text_that_is_ascii_for_a_long_time(encoding):
-    data = read_table(("name,a,b\n" + ROWS * 12_000 + "黑龙江省,1,2\n北京市,3,4\n").encode(encoding))
-    assert data.table["name"].tolist()[-2:] == ["黑龙江省", "北京市"]
+def test_text_that_is_ascii_for_a_long_time():
+    text = "name,a,b\n" + ROWS * 12_000 + "黑龙江省,1,2\n北京市,3,4\n"
+    assert read(text).table["name"].tolist()[-2:] == ["黑龙江省", "北京市"]
+    with pytest.raises(InputError, match="Choose the encoding"):
+        read_table(text.encode("gbk"))
+    assert read_table(text.encode("gbk"), encoding="gb18030").table["name"].iloc[-1] == "北京市"
 
 
 @pytest.mark.parametrize(
@@ -275,6 +281,7 @@ def test_variables_come_out_without_a_copy():
         ),
         ("name,a,b,name,a,b\np,1.5,20,s,3,4\nq,2.5,10,t,5,9\nr,4,35,u,6,1", "at the column name (2)"),
         ("name,a,b\np,7,5,20,1\nq,2,5,10,9\nr,4,1,35,3", "lines 2, 3 and 4 do not match"),
+        ("a level b\n1.5 >= 5 20\n1.5 >= 5 10\n4 < 5 35", "lines 2, 3 and 4 do not match"),
         ("name a b c\np 1.5 20 3\nq     10 4\nr 4   35 9\ns 5   5  1", "line 3 do not match"),
     ],
 )

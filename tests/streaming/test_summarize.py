@@ -13,7 +13,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import pca_core as pca
-from pca_core.reading import files, pieces
+from pca_core.reading import pieces
+from pca_core.reading.parsing import files
 from pca_dashboard.cli import main
 from tests.visitor import Visitor
 

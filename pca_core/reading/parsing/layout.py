@@ -6,10 +6,10 @@ import numpy as np
 
 from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import Positions
-from pca_core.reading import header
-from pca_core.reading.grid import Grid, Mask, as_slice, tally
-from pca_core.reading.numerals import EMPTY, LIMIT, WORD
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import header
+from pca_core.reading.parsing.grid import Grid, Mask, as_slice, tally
+from pca_core.reading.parsing.numerals import EMPTY, LIMIT, WORD
 
 TOP_ROWS = 250  # the rows among which the header is looked for
 

@@ -3,6 +3,7 @@
 A cost is how badly a row fits its part, where 1 is as bad as a row of names among the numbers.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -10,9 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from pca_core.inputs import Floats
-from pca_core.reading.grid import Grid, Mask
-from pca_core.reading.numerals import EMPTY, LIMIT, MARK, NUMBER, QUANTITY, WORD
-from pca_core.reading.words import LABEL_HEADING, UNIT_HEADING
+from pca_core.reading.parsing.grid import Grid, Mask
+from pca_core.reading.parsing.numerals import EMPTY, LIMIT, MARK, NUMBER, QUANTITY, WORD
 
 MOST_ROWS = 3
 CLOSE = 0.2  # a reading that costs so little more than the best is a doubt
@@ -21,6 +21,10 @@ SHORT_TITLE, FULL_TITLE = 0.02, 0.8
 NEEDED_ROW, NEEDLESS_ROW = 0.1, 0.6  # for each header row but one
 UNNAMED_LABELS, ONLY_UNITS, REPEATED_NAMES, NUMBERS_AS_NAMES = 0.15, 0.3, 0.5, 0.8
 
+UNIT_HEADING = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
+LABEL_HEADING = re.compile(
+    r"(?i)id|name|sample|gene|country|region|label|class|variables?|变量|地区|名称|样品|样本|姓名|指标|编号"
+)
 _QUALTRICS = '{"ImportId"'
 
 

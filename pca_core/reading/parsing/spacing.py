@@ -7,13 +7,13 @@ import re
 from itertools import pairwise, product
 from statistics import mode
 
-from pca_core.reading.dialect import is_number
-from pca_core.reading.numerals import MISSING, UNIT
-from pca_core.reading.words import LABEL_HEADING, UNIT_HEADING
+from pca_core.reading.parsing.dialect import is_number
+from pca_core.reading.parsing.header import LABEL_HEADING, UNIT_HEADING
+from pca_core.reading.parsing.numerals import MISSING, UNIT
 
 SAMPLE_LINES = 300
 # The cost of each oddity of a reading, where 1 is a header that does not fit the rows.
-UNNAMED_LABELS, JOINED_WORDS, SPLIT_LABELS, RAGGED_ROWS = 0.2, 0.25, 0.3, 0.9
+UNNAMED_LABELS, JOINED_WORDS, SPLIT_LABELS, NEEDLESS_NUMBERS, RAGGED_ROWS = 0.2, 0.25, 0.3, 0.3, 0.9
 
 _WORD = r"(?!(?i:n/?a|nan|n\.?d\.?|bdl|null)(?!\S))(?:[^\W\d]|[&(](?![\d.]))\S*"
 _LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+[A-Za-z]*(?: {_WORD})*)?"  # New York, Site 1, Hornet 4 Drive
@@ -25,22 +25,45 @@ _WIDE_GAP = r"\s\s+|\t"
 
 def cells_quoted(content: bytes, sample: bytes) -> bytes:
     """Whitespace text with single spaces, and quotes round cells such as New York if the `sample` shows any."""
-    content = _single_spaced(content)
     titles, top, lines = _parts(sample.decode().split("\n")[:SAMPLE_LINES])
+    if edges := _printed_edges(top, lines):
+        return "\n".join(_cut(line.rstrip(), edges) for line in content.decode().split("\n")).encode()
+    content = _single_spaced(content)
     if len(lines) < 2 or b'"' in sample:
         return content
     rows = [" ".join(line.split()) for line in lines]
-    widest = max(lines, key=lambda line: len(line.split()))
-    namings = _namings(top, widest)
-    if len(namings[-1]) < len(widest.split()) and all(map(_BEFORE_UNIT.search, rows)):
+    namings = _namings(top)
+    if len(namings[-1]) <= max(row.count(" ") for row in rows) and all(map(_BEFORE_UNIT.search, rows)):
         content, rows = _BEFORE_UNIT.sub("", content.decode()).encode(), [_BEFORE_UNIT.sub("", row) for row in rows]
     tables = {label: [_cells(row, label) for row in rows] for label in _labels(rows)}
     names, label = min(product(namings, tables), key=lambda pair: _cost(pair[0], tables[pair[1]]))
     # A title becomes one cell, or else its words would be taken for names.
     quoted = {title: [title.strip()] for title in titles if len(title.split()) != len(names) or title[-1].isdigit()}
     for line, cells in (quoted | ({top: names} if names != top.split() else {})).items():
-        content = content.replace(_single_spaced(line.encode()), " ".join(f'"{cell}"' for cell in cells).encode(), 1)
+        content = content.replace(_single_spaced(line.encode()), _quoted(cells).encode(), 1)
     return label.sub(r'\1"\2"', content.decode()).encode() if label else content
+
+
+def _quoted(cells: list[str]) -> str:
+    return " ".join('"{}"'.format(cell.replace('"', '""')) for cell in cells)
+
+
+def _printed_edges(top: str, lines: list[str]) -> list[int]:
+    """Where the columns end, if every line has one length and each name is flush right, as R and pandas print them."""
+    if not top[:1].isspace() or "\t" in top or {len(line) for line in lines} != {len(top)}:
+        return []
+    is_gutter = [not "".join(column).strip() for column in zip(top, *lines, strict=True)] + [True]
+    ends = [name.end() for name in re.finditer(r"\S+", top) if is_gutter[name.end()]]
+    ends = [end for end in ends if any(line[end - 1] != " " for line in lines)]  # and not the middle of a name
+    after_labels = [at for at in range(len(top) - len(top.lstrip())) if is_gutter[at]][-1:]
+    # With one word in each cell, the spaces say the same, and are quicker to divide at.
+    is_needed = {len(top.split()) + 1, *(len(line.split()) for line in lines)} != {len(ends) + 1}
+    return [0, *after_labels, *ends] if is_needed and len(ends) > 1 else []
+
+
+def _cut(line: str, edges: list[int]) -> str:
+    cells = [line[start:end].strip() for start, end in pairwise(edges)]
+    return _quoted(cells if len(line) == edges[-1] else [line.strip()])
 
 
 def _single_spaced(content: bytes) -> bytes:
@@ -70,15 +93,8 @@ def _ends_as_data(line: str) -> bool:
     return is_number(end) or end.lower() in MISSING
 
 
-def _namings(top: str, row: str) -> list[list[str]]:
-    """Names are divided by any gap, by any that no bracket follows, or only by wide ones.
-
-    R and pandas print each name flush right with the values in the `row`, which leaves one way.
-    """
-    ends = [0, *(cell.end() for cell in re.finditer(r"\S+", row))]
-    flush = [name for start, end in pairwise(ends) if (name := top[start:end].strip())]
-    if top[:2].isspace() and len(top) == len(row) and " ".join(flush).split() == top.split():
-        return [flush]
+def _namings(top: str) -> list[list[str]]:
+    """Names are divided by any gap, by any that no bracket follows, or only by wide ones."""
     others = (re.split(gap, top.strip()) for gap in (r"\s+(?![\s(（\[])", _WIDE_GAP))
     return [top.split(), *(names for names in others if len(names) > 1)]
 
@@ -103,10 +119,14 @@ def _cost(names: list[str], rows: list[list[str]]) -> float:
     are_distinct = [len(set(column)) == len(rows) for column in (first, second)]
     cost = RAGGED_ROWS * any(len(row) != width for row in rows)
     cost += JOINED_WORDS * any(" " in cell for row in rows for cell in row[:3])
+    stems = {found[1] for cell in first if (found := re.fullmatch(r"(.+) \d+", cell))}
+    cost += NEEDLESS_NUMBERS * (len(stems) == len(rows))  # the words alone tell the rows apart
     if len(names) == width:
         return cost
     # With no name over it, a first column such as Site, Site, Site or New, Los, San is half of a label.
     is_numbered = len(set(first)) == 1 or (not are_distinct[0] and second[:2] == ["1", "2"])
-    cost += SPLIT_LABELS * (are_words[0] and is_numbered or bool(names) and all(are_words + are_distinct))
-    is_as_in_r = len(names) == width - 1 and are_distinct[0] and not LABEL_HEADING.fullmatch(names[0])
+    cost += SPLIT_LABELS * ((are_words[0] and is_numbered) or (bool(names) and all(are_words + are_distinct)))
+    is_as_in_r = (
+        len(names) == width - 1 and are_distinct[0] and not (are_words[0] and LABEL_HEADING.fullmatch(names[0]))
+    )
     return cost + (UNNAMED_LABELS if is_as_in_r else 1)

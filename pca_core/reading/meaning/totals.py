@@ -8,10 +8,10 @@ import numpy as np
 
 from pca_core.errors import Caution, Cure, Doubt, Message, Notice
 from pca_core.inputs import Floats
-from pca_core.reading import words
-from pca_core.reading.columns import Columns
-from pca_core.reading.numerals import EMPTY
-from pca_core.reading.rules import ROW_RULES, RowRule, Rows
+from pca_core.reading.meaning import words
+from pca_core.reading.meaning.rules import ROW_RULES, RowRule, Rows
+from pca_core.reading.parsing.columns import Columns
+from pca_core.reading.parsing.numerals import EMPTY
 
 FOOT_ROWS = 6
 MOST_COLUMNS = 12  # that are added up

@@ -1,6 +1,5 @@
 """The rules that suggest what a column or a row is for. The first rule that fits decides."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -10,16 +9,11 @@ import numpy as np
 from pca_core.errors import Message
 from pca_core.inputs import Floats
 from pca_core.lazy import cached_property
-from pca_core.reading import words
+from pca_core.reading.meaning import words
+from pca_core.reading.meaning.traits import Traits
 
 Role: TypeAlias = Literal["variable", "id", "time", "category", "annotation"]
 MOST_GROUPS = 12
-_BETWEEN_WORDS = re.compile(r"(?<=.)[(（\[].*[)）\]]$|[\s_.:：、?？-]+|(?<=[a-z])(?=[A-Z])")
-
-
-def plain_name(heading: str) -> str:
-    """A heading as the rules see it: "PassengerId" and "passenger_id" are "passenger id", and units go."""
-    return _BETWEEN_WORDS.sub(" ", heading).strip().lower()
 
 
 @dataclass(eq=False)
@@ -46,8 +40,8 @@ class Column:
         return self.is_run() and (self.is_distinct() or (self.within(0, len(self.levels)) and self.is_balanced()))
 
     def is_coded(self) -> bool:
-        """Nearly every number up to the largest is in use."""
-        return self.within(0, 1.5 * len(self.levels))
+        """A few numbers, or some more if nearly every one up to the largest is in use."""
+        return self.is_few() or (self.is_few(60) and self.within(0, 1.5 * len(self.levels)))
 
     def is_few(self, most: int = MOST_GROUPS) -> bool:
         return len(self.levels) <= min(most, len(self.numbers) / 2)
@@ -62,15 +56,14 @@ class Column:
 
 @dataclass(frozen=True)
 class Rule:
-    """A column has the `role` if its plain name matches `names`, it has the `trait`, and its numbers pass `test`.
-
-    A trait is a fact that only the whole table shows: see `roles._traits`. A doubtful rule raises a doubt.
+    """A column has the `role` if its plain name matches `names`, it is `among` those that have a trait, and its
+    numbers pass `test`. A doubtful rule raises a doubt, and so does one that keeps a variable.
     """
 
     role: Role
     reason: Message
     names: str = ".*"
-    trait: str = "whole"
+    among: Callable[[Traits], list[int]] = Traits.whole
     test: Callable[[Column], bool] = lambda column: True
     is_doubtful: bool = False
 
@@ -84,38 +77,38 @@ FEATURES = Message("facts about each feature")
 BACKGROUND = Message("background questions beside the rating items")
 
 RULES = (
-    Rule("annotation", PLATFORM, words.PLATFORM_NAMES, "in a survey export"),
+    Rule("annotation", PLATFORM, among=Traits.from_a_platform),
     Rule("time", DATES, words.TIME_NAMES, test=lambda c: c.within(1800, 2100) or c.within(180001, np.inf)),
-    Rule("time", DATES, "(.* )?(date|timestamp)|.*日期", "any", lambda c: c.within(10_000, np.inf)),  # Excel's serials
+    Rule("time", DATES, words.DATE_NAMES, Traits.every, lambda c: c.within(10_000, np.inf)),  # Excel's serials
     Rule("time", DATES, "month|day|quarter|月份?|日|季度", test=lambda c: c.within(1, 31)),
-    Rule("id", IDS, trait="index"),
+    Rule("id", IDS, among=Traits.index),
     Rule("category", GROUPS, words.GROUP_NAMES, test=Column.is_few),
     Rule("id", IDS, words.ID_NAMES),
     # These also name measurements, as NO does nitric oxide, so the numbers must agree.
     Rule("id", IDS, f"{words.SERIAL_NAMES}|index|企业|学生|(.* )?(no|nr|num|number)", test=Column.is_serial),
-    Rule("id", IDS, f"{words.SERIAL_NAMES}|", "first", Column.is_distinct),
-    Rule("time", DATES, trait="first", test=lambda c: c.within(1800, 2100) and c.is_run() and len(c.levels) >= 5),
-    Rule("id", IDS, "|x|n|i", "counting"),
-    Rule("id", IDS, trait="counting", is_doubtful=True),
+    Rule("id", IDS, f"{words.SERIAL_NAMES}|", Traits.first, Column.is_distinct),
+    Rule("id", IDS, f"{words.SERIAL_NAMES}|index", test=Column.is_run, is_doubtful=True),
+    Rule("time", DATES, among=Traits.first, test=lambda c: c.within(1800, 2100) and c.is_run() and len(c.levels) >= 5),
+    Rule("id", IDS, "|x|n|i", Traits.counting),
+    Rule("id", IDS, among=Traits.counting, is_doubtful=True),
     Rule("time", DATES, words.STEP_NAMES, test=Column.is_balanced, is_doubtful=True),
-    Rule("annotation", FEATURES, words.FEATURE_FACTS, "transposed"),
-    Rule("annotation", FEATURES, f"(?!{words.SAMPLE_FILES}).*", "transposed, beside files"),
-    Rule("annotation", PLACES, f"{words.LATITUDE}|{words.LONGITUDE}", "with both coordinates", is_doubtful=True),
-    Rule("annotation", PLACES, f"{words.GRID_X}|{words.GRID_Y}", "with x and y", Column.is_on_grid, is_doubtful=True),
-    Rule("variable", PLACES, "lati?|latitude|longi?|lon|longitude|[经纬]度", "any", lambda c: c.within(-180, 360)),
+    Rule("annotation", FEATURES, words.FEATURE_FACTS, Traits.to_transpose),
+    Rule("annotation", FEATURES, among=Traits.beside_sample_files),
+    Rule("annotation", PLACES, among=Traits.coordinates, is_doubtful=True),
+    Rule("annotation", PLACES, among=Traits.x_and_y, test=Column.is_on_grid, is_doubtful=True),
+    Rule("variable", PLACES, among=Traits.lone_x_and_y),
     Rule(
-        "category",
-        GROUPS,
-        words.CATEGORY_NAMES,
-        test=lambda c: c.is_few() or (c.is_few(60) and c.is_coded()),
-        is_doubtful=True,
+        "variable", PLACES, "lati?|latitude|longi?|lon|longitude|[经纬]度", Traits.every, lambda c: c.within(-180, 360)
     ),
-    Rule("category", GROUPS, trait="among larger", test=lambda c: c.is_few() and c.within(1, 2), is_doubtful=True),
-    Rule("category", BACKGROUND, trait="beside items", test=Column.is_few, is_doubtful=True),
-    Rule("annotation", BACKGROUND, trait="beside items", is_doubtful=True),
-    Rule("annotation", BACKGROUND, "(.* )?age( .*)?|how old.*|.*年龄.*", "in a survey", is_doubtful=True),
-    Rule("annotation", Message("mostly below the detection limit"), trait="mostly below", is_doubtful=True),
-    Rule("annotation", Message("measurements beside the spectrum"), trait="beside a spectrum", is_doubtful=True),
+    Rule("category", GROUPS, words.CATEGORY_NAMES, test=Column.is_coded, is_doubtful=True),
+    Rule(
+        "category", GROUPS, among=Traits.ones_and_twos, test=lambda c: c.is_few() and c.within(1, 2), is_doubtful=True
+    ),
+    Rule("category", BACKGROUND, among=Traits.beside_items, test=Column.is_few, is_doubtful=True),
+    Rule("annotation", BACKGROUND, among=Traits.beside_items, is_doubtful=True),
+    Rule("annotation", BACKGROUND, "(.* )?age( .*)?|how old.*|.*年龄.*", Traits.in_a_survey, is_doubtful=True),
+    Rule("annotation", Message("mostly below the detection limit"), among=Traits.mostly_below, is_doubtful=True),
+    Rule("annotation", Message("measurements beside the spectrum"), among=Traits.beside_a_spectrum, is_doubtful=True),
 )
 
 

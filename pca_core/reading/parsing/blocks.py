@@ -13,8 +13,8 @@ import polars as pl
 import pyarrow as pa
 
 from pca_core.inputs import Positions
-from pca_core.reading.grid import Grid, Mask
-from pca_core.reading.numerals import MARK
+from pca_core.reading.parsing.grid import Grid, Mask
+from pca_core.reading.parsing.numerals import MARK
 
 MOST_COLUMNS = 400  # that are parsed one by one
 _SWAPPED_MARKS = bytes.maketrans(b",.", b".,")

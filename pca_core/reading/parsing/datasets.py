@@ -17,10 +17,11 @@ import polars as pl
 from pca_core.errors import InputError, Notice
 from pca_core.inputs import MAX_CELLS, Reading, check_size
 from pca_core.progress import Progress
-from pca_core.reading import numerals, scales
-from pca_core.reading.encoding import as_utf8, detect_encoding
-from pca_core.reading.grid import Grid, Loader, Sheet, check_room
+from pca_core.reading.answers import is_scale
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import numerals
+from pca_core.reading.parsing.encoding import as_utf8, detect_encoding
+from pca_core.reading.parsing.grid import Grid, Loader, Sheet, check_room
 
 LONGEST_LABEL = 40
 
@@ -141,7 +142,7 @@ def _load_labelled(format: str, content: bytes, options: Options, progress: Prog
 
 def _are_categories(labels: list[str], level: str | None, uses: int) -> bool:
     """Many files leave the level at its default, so labels that rate, or that several items share, outweigh it."""
-    is_rating = scales.is_scale(labels) or (uses >= 3 and len(labels) >= 3)
+    is_rating = is_scale(labels) or (uses >= 3 and len(labels) >= 3)
     return not (level == "ordinal" or is_rating or (level == "scale" and len(labels) > 3))
 
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from pca_core.errors import Notice
 from pca_core.inputs import MAX_CELLS, MAX_SHORT_SIDE, Floats, Positions, Reading, check_size
 from pca_core.progress import Progress
-from pca_core.reading import numerals
-from pca_core.reading.numerals import NUMBER, WORD
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import numerals
+from pca_core.reading.parsing.numerals import NUMBER, WORD
 
 Mask: TypeAlias = NDArray[np.bool_]
 MARGIN = 20  # rows and columns that may be titles and labels, and so do not count towards the limits

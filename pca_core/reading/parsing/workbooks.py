@@ -16,9 +16,9 @@ import polars as pl
 from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import MAX_BYTES, MAX_CELLS, Reading
 from pca_core.progress import Progress
-from pca_core.reading import numerals
-from pca_core.reading.grid import BATCH_CELLS, Grid, Loader, Sheet
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import numerals
+from pca_core.reading.parsing.grid import BATCH_CELLS, Grid, Loader, Sheet
 
 BYTES_A_CELL = 50  # of XML
 MOST_COMPRESSION = 100  # tables of data shrink about tenfold

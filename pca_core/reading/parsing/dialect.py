@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice, takewhile
 
 from pca_core.errors import Cure, Doubt, InputError, Message, Notice
-from pca_core.reading.numerals import UNIT
+from pca_core.reading.parsing.numerals import UNIT
 
 SEPARATORS = ("\t", ";", ",", "|", "，", " ", "'")  # where several fit equally, the first wins
 CLOSE = 0.9  # of the best score
@@ -111,7 +111,7 @@ def _aligned(record: list[str], width: int, separator: str) -> list[str]:
 
 
 def _pad_short_header(records: list[list[str]], width: int, separator: str) -> None:
-    """R writes no name above the row names."""
+    """R writes no name above the row names. Numbers that repeat are no row names, so then a name is missing."""
     at = next((at for at, record in enumerate(records) if len(record) == width and _has_number(record)), 0)
     first = records[at]
     for above in takewhile(lambda record: len(record) != width and first[-1].strip(), records[:at][::-1]):
@@ -119,5 +119,7 @@ def _pad_short_header(records: list[list[str]], width: int, separator: str) -> N
             above[:] = above[0].split()  # names typed with spaces over pasted cells
         elif len(above) == width - 1 > 1 and above[0]:
             years_over_labels = is_number(above[0]) and not is_number(first[0])
-            if years_over_labels or not any(map(is_number, above)):
+            labels = [record[0] for record in records[at:] if len(record) == width]
+            are_labels = not is_number(first[0]) or len(set(labels)) == len(labels)
+            if are_labels and (years_over_labels or not any(map(is_number, above))):
                 above.insert(0, "")

@@ -15,11 +15,11 @@ import polars as pl
 from pca_core.errors import InputError, Notice
 from pca_core.inputs import Reading
 from pca_core.progress import Progress
-from pca_core.reading import dialect, notation, numerals, spacing
-from pca_core.reading.blocks import MOST_COLUMNS, Texts, store_numbers
-from pca_core.reading.encoding import Content, as_utf8, detect_encoding
-from pca_core.reading.grid import BATCH_CELLS, Grid, Mask, Sheet
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import dialect, notation, numerals, spacing
+from pca_core.reading.parsing.blocks import MOST_COLUMNS, Texts, store_numbers
+from pca_core.reading.parsing.encoding import Content, as_utf8, detect_encoding
+from pca_core.reading.parsing.grid import BATCH_CELLS, Grid, Mask, Sheet
 
 SAMPLE_BYTES = 1 << 17
 SAMPLE_LINES = 8

@@ -9,8 +9,8 @@ import polars as pl
 from pca_core.errors import MOST_NAMES, Caution, Doubt, Message, Notice
 from pca_core.inputs import Positions, distinct_names
 from pca_core.lazy import cached_property
-from pca_core.reading.grid import Grid, as_slice, tally
-from pca_core.reading.numerals import CODE, EMPTY, LIMIT, MARK, WORD
+from pca_core.reading.parsing.grid import Grid, as_slice, tally
+from pca_core.reading.parsing.numerals import CODE, EMPTY, LIMIT, MARK, WORD
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +127,7 @@ class Columns:
         is_odd = (kinds[:, variables[-1]] != EMPTY) & (variables[-1] > end)
         if is_spaced:  # only cells that kept their text tell a short line from a mark for missing
             is_odd |= (self.body.codes[:, variables[0]] > 0) & (kinds[:, end] == EMPTY)
+            is_odd |= kinds[:, end + 1 :].any(axis=1)
         if is_odd.any():
             notices.append(
                 Caution(

@@ -1,14 +1,16 @@
-"""The words that the rules know, as regular expressions. To teach the reader another wording, add it here.
-
-A heading is matched in lower case, with spaces between its words: see `rules.plain_name`.
-"""
+"""The words that the rules know, as regular expressions. To teach the reader another wording, add it here."""
 
 import re
 
-UNIT_HEADING = re.compile(r"[(\[（].*[)\]）]|.*[%‰°/²³].*|[kcmµμn]?[gmls]|ppm|ha|years?|[万亿千]?[元人吨个]")
-LABEL_HEADING = re.compile(
-    r"(?i)id|name|sample|gene|country|region|label|class|variables?|变量|地区|名称|样品|样本|姓名|指标|编号"
-)
+_BETWEEN_WORDS = re.compile(r"(?<=.)[(（\[].*[)）\]]$|[\s_.:：、?？-]+|(?<=[a-z])(?=[A-Z])")
+ITEM_NUMBER = re.compile(r" ?\d+[a-z]?$")
+
+
+def plain_name(heading: str) -> str:
+    """A heading as the rules see it: "PassengerId" and "passenger_id" are "passenger id", and units go."""
+    return _BETWEEN_WORDS.sub(" ", heading).strip().lower()
+
+
 PLATFORM_NAMES = (
     "(start|end|recorded) date|status|ip ?address|progress|duration|finished|response id|recipient .*|external .*"
     "|location (latitude|longitude)|distribution channel|user language|q recaptcha score|q total ?duration"  # Qualtrics
@@ -48,6 +50,7 @@ TIME_NAMES = (
     r"(.* )?(year|yr|jahr|année|annee|año|ano|anno|date|datum|timestamp|datetime)|time|time period|period"
     r"|年|.*年份.*|.*年度|时间|时期|.*日期.*"
 )
+DATE_NAMES = "(.* )?(date|timestamp)|.*日期"
 DATE_CELLS = (
     r"(?i)^(FY ?|Q[1-4] ?)?(1[89]|20)\d\d(年|年度| \[YR\d+\]|[-/ ]?[QHM]?\d\d?([-/]\d\d?)?|年\d\d?月)?$"
     r"|^\d\d?/\d\d?/\d{4}$"

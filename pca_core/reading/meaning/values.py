@@ -8,10 +8,10 @@ import re
 import numpy as np
 
 from pca_core.errors import Caution, Cure, Doubt, Message, Notice
-from pca_core.reading import numerals
-from pca_core.reading.columns import Columns
-from pca_core.reading.numerals import LIMIT, MARK, NUMBER, QUANTITY, WORD
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import numerals
+from pca_core.reading.parsing.columns import Columns
+from pca_core.reading.parsing.numerals import LIMIT, MARK, NUMBER, QUANTITY, WORD
 
 BELOW_LIMIT = {
     "half": (0.5, Message("half the limit")),

@@ -16,11 +16,11 @@ from zipfile import ZipFile
 from pca_core.errors import InputError
 from pca_core.inputs import MAX_BYTES
 from pca_core.progress import Progress
-from pca_core.reading import datasets, workbooks
-from pca_core.reading.delimited import load_text
-from pca_core.reading.encoding import Content
-from pca_core.reading.grid import Loader, Sheet
 from pca_core.reading.options import Options
+from pca_core.reading.parsing import datasets, workbooks
+from pca_core.reading.parsing.delimited import load_text
+from pca_core.reading.parsing.encoding import Content
+from pca_core.reading.parsing.grid import Loader, Sheet
 
 Source: TypeAlias = str | Path | bytes | IO[bytes] | IO[str]
 _SIGNATURES = {
