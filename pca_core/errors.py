@@ -49,7 +49,7 @@ class Phrasing(Formatter):
         text = format(value, format_spec)
         if format_spec.endswith("%") and text.startswith("100") and value < 1 - 1e-9:
             # "100.0%" would say that nothing is left.
-            return f"{value:.2%}" if value < 0.99995 else ">99.99%"
+            return f"{value:.2%}" if value < 0.99995 else self.say(Message("over 99.99%"))
         return text
 
     def join(self, names: list[str], more: int) -> str:

@@ -77,6 +77,6 @@ class Textbook:
             if (gap := np.abs(np.abs(figures) - np.abs(values)).max()) > column.unit / 2:
                 gaps.append((gap, column.spec))
         if not gaps:
-            return [*sentences, t("Every printed digit agrees with ours.")]
-        size = t("The figures differ by up to {gap}.", gap=format(*max(gaps)))
+            return [*sentences, t("The book's figures agree with ours.")]
+        size = t("The book's figures differ from ours by up to {gap}.", gap=format(*max(gaps)))
         return [*sentences, size, self.cause]

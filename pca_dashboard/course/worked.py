@@ -171,7 +171,7 @@ def ranking_weights(work: Working) -> Step:
         "Fewer turnover days are better. Our ranking negates such an indicator first, and then points each "
         "component towards “better”. That reverses PC2 here, but only just: its loadings almost cancel. "
         "Both columns are reasonable, so do not trust small gaps between ranks. "
-        "This example has no raw data, so we cannot rank them."
+        "This example has no raw data, so we cannot rank the factories."
     )
     parts: list[Part] = [
         Text(t("Substituting the components gives the weight of each standardized indicator.")),
@@ -193,7 +193,7 @@ class Problem:
 
 PROBLEMS = {
     "three_variables": Problem(
-        Message("Find the components of a known 3 × 3 covariance matrix. Is one enough?"),
+        Message("Find the components of a known 3 × 3 covariance matrix. Is one component enough?"),
         "covariance",
         2,
         (covariances, factorizing, *SOLUTION, meaning_of_three),

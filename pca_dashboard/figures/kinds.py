@@ -17,7 +17,9 @@ MOST_DOTS = 40
 
 
 def component_title(name: str, share: float) -> str:
-    return f"{name} ({'<0.1%' if share < 0.0005 else format(share, '.1%')})"
+    """A share is never rounded to nothing, or to everything."""
+    percent = "<0.1%" if share < 0.0005 else ">99.9%" if 0.9995 <= share < 1 - 1e-9 else f"{share:.1%}"
+    return f"{name} ({percent})"
 
 
 def heatmap(frame: pd.DataFrame, limit: float = 1, spec: str = ".2f", titles: tuple[str, str] = ("", "")) -> Chart:

@@ -10,7 +10,7 @@ import numpy as np
 from pca_core.inputs import Floats, Positions
 from pca_dashboard.figures.names import Measure, wrapped
 
-LINE_HEIGHT, LONGEST_LINE = 1.12, 6.5
+LINE_HEIGHT, LINE_SPACING, LONGEST_LINE = 1.15, 1.35, 6.5
 TURNS = np.radians([0, 20, -20, 40, -40, 60, -60, 90, -90, 120, -120, 150, -150, 180])
 GAPS = np.array([0.45, 1.1, 1.7, 2.5, 3.4, 4.4, 5.6])
 # What each flaw counts for, as a distance from the point.
@@ -77,7 +77,9 @@ class Room:
 
     def _options(self, spots: Floats, index: int, text: str, reaches: Floats, confusion_cost: float) -> _Options:
         spot, rivals, ways = spots[index], np.delete(spots, index, axis=0), forms(text, self.measure)
-        halves = np.array([[max(map(self.measure, lines)) + 0.2, LINE_HEIGHT * len(lines)] for lines in ways]) / 2
+        widths = [max(map(self.measure, lines)) + 0.3 for lines in ways]
+        heights = [LINE_HEIGHT + LINE_SPACING * (len(lines) - 1) for lines in ways]
+        halves = np.column_stack([widths, heights]) / 2
         form, reach, turn = np.indices((len(ways), len(reaches), len(TURNS))).reshape(3, -1)
         across, up = spot - self.origin
         angles = np.arctan2(up, across) + TURNS[turn]

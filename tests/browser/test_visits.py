@@ -22,7 +22,7 @@ def test_upload_switch_and_keep_the_choices(visit, server):
     expect(page.locator(".js-plotly-plot")).to_have_count(3)
     press(page, "Covariance")
     expect(page.locator("p.finding")).to_contain_text("so PC1 is almost a alone")
-    expect(page.locator(".js-plotly-plot").nth(1)).to_contain_text("PC1 (100.0%)")
+    expect(page.locator(".js-plotly-plot").nth(1)).to_contain_text("PC1 (>99.9%)")
     press(page, "中文")
     page.get_by_role("link", name="对比").click()
     expect(page.locator("p.advice")).to_contain_text("建议用相关阵")

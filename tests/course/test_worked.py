@@ -76,7 +76,7 @@ def test_small_numbers_keep_their_digits_so_that_the_working_follows():
 
 def test_the_divisor_explains_only_what_it_changes():
     text = written(worked.solution("schoolboys", EN))
-    assert (text.count("divide by n."), text.count("Every printed digit agrees")) == (2, 3)
+    assert (text.count("divide by n."), text.count("figures agree with ours")) == (2, 3)
 
 
 def test_no_mend_of_the_one_cell_gives_the_printed_shares():

@@ -113,7 +113,7 @@ def test_two_rotations_are_refused(capsys):
 
 def test_a_share_below_all_is_not_called_100_percent():
     shares = [str(Message("{share:.1%}", share=share)) for share in (0.9994, 0.9997, 0.999999, 1 - 1e-15)]
-    assert shares == ["99.9%", "99.97%", ">99.99%", "100.0%"]
+    assert shares == ["99.9%", "99.97%", "over 99.99%", "100.0%"]
 
 
 def test_like_passes_over_an_application_that_the_new_file_does_not_allow(analyze, tmp_path):
