@@ -39,7 +39,7 @@ with view.tabs(data.TOPIC) as section:
         transformation_controls.choose_transformations(view, source)
         if view.rank and curves.is_ordered(view.study):
             view.show(curves.before_and_after)
-        preparation_controls.choose_treatment(view, source)
+        preparation_controls.choose_treatment(view)
         preparation_controls.filter_rows(view, source)
         preparation_controls.review_suspects(view)
     view.section(section)

@@ -99,9 +99,9 @@ def still(title: str, chart: Chart) -> Experiment:
     return Experiment(title, [Scene([chart])])
 
 
-def plane(marks: Sequence[Mark], titles: Sequence[str], reach: float, centre: float = 0) -> Chart:
+def plane(marks: Sequence[Mark], titles: Sequence[str], reach: float) -> Chart:
     """A square with equal units."""
-    x, y = (Axis(title, low=centre - reach, high=centre + reach, zero_line=True) for title in titles)
+    x, y = (Axis(title, low=-reach, high=reach, zero_line=True) for title in titles)
     return Chart(marks, x, y, equal_units=True)
 
 

@@ -31,7 +31,8 @@ def practice_sheet(number: int, t: Translator, *, key: bool) -> bytes:
 def _sheet(heading: str, exercises: Sequence[Exercise], t: Translator, key: bool) -> str:
     lead = "" if key else f"{t('Name:')} {'_' * 24}\n" + t("Answer to two decimals, but keep more while you work.")
     sections = (
-        f"<section><h2>{place}. {escape(exercise.title)}</h2><p>{escape(exercise.statement)}</p>{_given(exercise)}"
+        f"<section><small>{escape(heading)}</small><h2>{place}. {escape(exercise.title)}</h2>"
+        f"<p>{escape(exercise.statement)}</p>{_given(exercise)}"
         f'<ol type="a">{"".join(_question(question, key) for question in exercise.questions)}</ol></section>'
         for place, exercise in enumerate(exercises, 1)
     )

@@ -12,6 +12,7 @@ from pca_dashboard.figures.palette import ALERT, GREY, GROUP_COLOURS, group_colo
 from pca_dashboard.marks import Axis, Chart, Guide, Labels, Line, Mark, Points
 
 MOST_DOTS, MOST_NAMED, MOST_NAMED_TIMES = 200, 3, 12
+MOST_VERTICES = 2000
 
 
 def bundle(x: Floats, rows: Floats, colour: str, name: str = "") -> Line:
@@ -68,9 +69,9 @@ def control_chart(values: pd.Series, limits: Mapping[str, float], x: str) -> Cha
     return Chart(marks, across, Axis(str(values.name), low=0))
 
 
-def _peaks(at: Floats, most: int = 2000) -> Floats:
+def _peaks(at: Floats) -> Floats:
     """Thin a long curve to the lowest and the highest point of each stretch, which draw the same outline."""
-    if len(at) <= most:
+    if len(at) <= MOST_VERTICES:
         return at
-    stretches = pd.Series(at[:, 1]).groupby(np.arange(len(at)) * (most // 2) // len(at))
+    stretches = pd.Series(at[:, 1]).groupby(np.arange(len(at)) * (MOST_VERTICES // 2) // len(at))
     return at.take(np.union1d(stretches.idxmin(), stretches.idxmax()), axis=0)

@@ -65,7 +65,7 @@ def complete_matrix(view: View, matrix: Matrix) -> None:
                 view.change(standard_deviations=list(typed.set_axis(matrix.variables).dropna().items()))
 
 
-def choose_treatment(view: View, data: Observations) -> None:
+def choose_treatment(view: View) -> None:
     with st.container(horizontal=True):
         view.pick("missing", width=240)
         view.pick("ddof", width=160)
