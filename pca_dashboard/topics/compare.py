@@ -8,8 +8,9 @@ import pandas as pd
 
 from pca_core.decomposition import PCAResult
 from pca_core.diagnostics.comparison import GOOD_PARTNER
-from pca_core.errors import Message
-from pca_core.inputs import BASES
+from pca_core.errors import Message, NotApplicable
+from pca_core.inputs import BASES, Matrix
+from pca_core.model import GIVE_DEVIATIONS
 from pca_dashboard.blocks import Block, Figure, SideBySide, Table, Text, format_for, strongest, strongest_note
 from pca_dashboard.figures.biplot import biplot
 from pca_dashboard.figures.kinds import bars, heatmap
@@ -27,6 +28,12 @@ MOST_COMPONENTS = 6
 
 
 def finding(study: Study, t: Translator) -> list[Block]:
+    if isinstance(study.data, Matrix) and study.data.deviations is None and not study.settings.preparation.deviations:
+        raise NotApplicable(
+            "The comparison needs the variances, and a correlation matrix does not hold them.",
+            code="no_deviations",
+            cures=[GIVE_DEVIATIONS],
+        )
     both = study.analysis.comparison
     r = abs(both.score_correlations.iat[0, 0])
     if r >= AGREEING:

@@ -54,3 +54,9 @@ def test_compare_ignores_the_switch():
     for tab in one.tabs:
         assert one.open_tab(tab).figures == other.open_tab(tab).figures
         assert one.text == other.text
+
+
+def test_compare_offers_only_what_helps_a_correlation_matrix():
+    visitor = Visitor("compare", example="factories")
+    assert "The comparison needs the variances" in visitor.text
+    assert "Use the correlation matrix" not in [button.label for button in visitor.app.main.button]
