@@ -88,11 +88,10 @@ class Lecture:
         while due < self.end:
             await asyncio.sleep(due - time.perf_counter())
             due = time.perf_counter() + self.every
-            ballot = next((key for key in phone.widgets if re.fullmatch(r"check \w{8}", key)), None)
-            if ballot and number not in self.voters:
-                field = ballot.replace("check", "answer")
-                self.times["vote"].append(await phone.press(ballot, {field: f"{draw.randint(1, 9)}, 1"}))
-                self.voters.add(number)
+            if 'name="answer"' in phone.ballot and number not in self.voters:
+                self.times["vote"].append(await phone.vote(f"{draw.randint(1, 9)}, 1"))
+                if "Counted" in phone.ballot:
+                    self.voters.add(number)
             elif phone.page == "homework" and left and draw.random() < 0.7:
                 await self.answer(phone, number, *left.pop(0))
             elif phone.key("source@") and draw.random() < 0.35:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -19,23 +20,24 @@ class Phone:
     def __init__(self, port, host="127.0.0.1"):
         self.host, self.port, self.cookies = host, port, {}
         self.pages, self.page, self.widgets, self.text = {}, "", {}, ""
-        self._http, self._turn = None, asyncio.Lock()
+        self.ballot, self._http, self._http_turn, self._turn = "", None, asyncio.Lock(), asyncio.Lock()
 
-    async def get(self, path):
+    async def get(self, path, form=None):
         """Like a browser, it asks again if the server has just closed a connection that stood idle."""
-        try:
-            return await self._get(path)
-        except (ConnectionResetError, asyncio.IncompleteReadError):
-            self._http = None
-            return await self._get(path)
+        async with self._http_turn:
+            try:
+                return await self._get(path, form)
+            except (ConnectionResetError, asyncio.IncompleteReadError):
+                self._http = None
+                return await self._get(path, form)
 
-    async def _get(self, path):
+    async def _get(self, path, form):
         if self._http is None or self._http[0].at_eof():
             self._http = await asyncio.open_connection(self.host, self.port)
-        reader, writer = self._http
+        reader, writer, body = *self._http, urlencode(form or {})
         headers = {"Host": f"{self.host}:{self.port}", "Accept": "text/html", "Accept-Encoding": "gzip", **self._cookie}
-        lines = [f"GET {path} HTTP/1.1", *map(": ".join, headers.items()), "", ""]
-        writer.write("\r\n".join(lines).encode())
+        lines = [f"{'POST' if form else 'GET'} {path} HTTP/1.1", *map(": ".join, headers.items())]
+        writer.write("\r\n".join([*lines, f"Content-Length: {len(body)}", "", body]).encode())
         head = (await reader.readuntil(b"\r\n\r\n")).decode()
         self.cookies |= dict(re.findall(r"set-cookie: (\w+)=(\w+);", head))
         return await reader.readexactly(int(re.search(r"content-length: (\d+)", head)[1]))
@@ -78,8 +80,15 @@ class Phone:
         return (await self.get("/class-news")).partition(b"\n")[0]
 
     async def hear(self):
-        """What voting.js does when the news has changed."""
-        return await self._click("news")
+        """What voting.js does when the news has changed. Only a page that awaits the teacher is run."""
+        self.ballot = (await self.get("/class-vote")).decode()
+        if self.key("news") and self.widgets["news"][1]:
+            await self._click("news")
+
+    async def vote(self, answer):
+        start, form = time.perf_counter(), {"vote": re.search(r'<dialog id="(\w+)', self.ballot)[1], "answer": answer}
+        self.ballot = (await self.get("/class-vote", form)).decode()
+        return time.perf_counter() - start
 
     @property
     def _cookie(self):

@@ -10,6 +10,7 @@ from pca_dashboard.ui import room
 from pca_dashboard.ui.heading import draw_heading
 from pca_dashboard.ui.intake import read_draft
 from pca_dashboard.ui.navigation import chosen_page, is_about_data
+from pca_dashboard.ui.seat import awaited
 from pca_dashboard.ui.sidebar import draw_sidebar
 from pca_dashboard.ui.tab import current_tab
 from pca_dashboard.ui.view import View
@@ -41,7 +42,7 @@ def run() -> None:
         return
     kept = tab.visit.to_json()
     view = st.session_state["view"] = View(tab.visit, tab.page)
-    follow_votes(view)
+    awaited().clear()
     if is_about_data(tab.page, view.place.worked):
         with st.sidebar:
             draw_sidebar(view, status)
@@ -49,6 +50,7 @@ def run() -> None:
         draw_heading(view, page.title)
     with view.refusing():
         page.run()
+    follow_votes(view)
     if tab.visit.to_json() != kept:
         st.rerun()
 

@@ -1,4 +1,4 @@
-"""An exercise's data, and the form that takes an answer: the same in Practice, in homework and in a vote."""
+"""An exercise's data, and the form that takes an answer: the same in Practice and in homework."""
 
 from collections.abc import Callable
 

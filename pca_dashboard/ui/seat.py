@@ -9,10 +9,9 @@ from typing import TypeVar
 
 import streamlit as st
 
-from pca_core import InputError
 from pca_dashboard.classroom.room import Room
 from pca_dashboard.classroom.votes import question_name
-from pca_dashboard.ui.entrance import BROWSER_COOKIE, TEACHER_COOKIE, the_room
+from pca_dashboard.ui.entrance import BROWSER_COOKIE, TEACHER_COOKIE, known_browser, the_room
 
 Result = TypeVar("Result")
 
@@ -39,9 +38,7 @@ class Seat:
 
     @property
     def browser(self) -> str:
-        if not self.cookie:
-            raise InputError("Allow cookies for this site, and reload the page.", code="no_cookie")
-        return self.cookie
+        return known_browser(self.cookie)
 
 
 def current_seat() -> Seat | None:

@@ -54,5 +54,5 @@ def apologize(_: Exception) -> bool:
     """Show a message in place of a traceback, which Streamlit has already written to the server's log."""
     view = st.session_state.get("view")
     t = view.t if view else translator("en")
-    st.error(t("Something went wrong on this page, through no fault of your data. The server's log has the details."))
+    st.error(t("Something went wrong on this page. Your data is not the cause. The server's log has the details."))
     return True

@@ -1,17 +1,15 @@
-"""A live vote, laid over whatever page is open: a ballot on each phone, and bars on the projector."""
+"""A live vote, laid over whatever page is open: bars on the projector, and the script that brings phones a ballot."""
 
-from functools import partial
 from html import escape
 from pathlib import Path
 
 import streamlit as st
 
-from pca_dashboard.blocks import Lines, Text
+from pca_dashboard.blocks import Lines
 from pca_dashboard.classroom.votes import Bar, Vote, on_prediction, on_question
 from pca_dashboard.course.answers import LETTERS, Question
-from pca_dashboard.course.exercises import Exercise
 from pca_dashboard.ui import invitation, teaching
-from pca_dashboard.ui.questions import answer_form, attempt, draw_given, draw_refusal
+from pca_dashboard.ui.questions import draw_given
 from pca_dashboard.ui.seat import Seat, awaited, current_seat
 from pca_dashboard.ui.view import View
 
@@ -43,31 +41,31 @@ def _offer(view: View, vote: Vote) -> None:
 
 
 def follow_votes(view: View) -> None:
+    """It comes after the page, which has by then said whether it awaits anything from the teacher."""
     seat = current_seat()
-    if seat:
-        awaited().clear()
+    if seat and (seat.is_teacher or awaited()):
         _follow(view, seat)
+    elif seat:
+        _LISTENER(key="news", data={"lang": view.t.language})
 
 
 @st.fragment
 def _follow(view: View, seat: Seat) -> None:
-    """News and ballots run this fragment alone, and leave the page beneath as it is."""
+    """News runs this fragment alone, and leaves the page beneath as it is."""
     news, vote = seat.room.news, seat.room.vote
     if not all(rule(seat.room) for rule in awaited()):
         st.rerun()
-    _LISTENER(key="news", data={"news": news, "is_teacher": seat.is_teacher}, on_heard_change=lambda: None)
-    if vote is None:
+    data = {"lang": view.t.language, "news": news, "is_teacher": seat.is_teacher}
+    _LISTENER(key="news", data=data, on_heard_change=lambda: None)
+    if vote is None or not seat.is_teacher:
         return
-    st.html(f"<style>{STYLE}</style>")
+    st.html(f"<style>{teaching.STYLE}{STYLE}</style>")
     if st.session_state.get("hidden vote") == vote.id:
         label = view.t("Back to the vote")
         st.button(label, "unhide", on_click=_hide, args=(None,), type="primary", icon=":material/bar_chart:")
         return
     with st.container(key="vote"):
-        if seat.is_teacher:
-            _project(view, seat, vote)
-        else:
-            _draw_ballot(view, seat, vote)
+        _project(view, seat, vote)
 
 
 def _hide(vote: str | None) -> None:
@@ -80,8 +78,9 @@ def _project(view: View, seat: Seat, vote: Vote) -> None:
     *given, main, side = st.columns([2, 2.4, 1] if exercise else [4.4, 1], gap="medium")
     if exercise:
         with given[0], st.container(key="given"):
-            _draw_exercise(view, exercise)
-            _draw_solution(view, vote, question)
+            draw_given(view, exercise)
+            if vote.is_revealed and question.solution:
+                view.screen.draw(Lines(t("Solution"), question.solution))
     with main, st.container(key="bars"):
         st.markdown(f"#### {question.prompt}", anchors=False)
         _draw_bars(bars, question, vote.is_revealed)
@@ -106,50 +105,3 @@ def _draw_bars(bars: list[Bar], question: Question, is_revealed: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"bar {place}"):
             st.markdown(f"{label} ✓" if bar.is_right else label, anchors=False, width="stretch")
             st.html(f'<i class="{kind}" style="width: {bar.count / total:.1%}"></i><b>{bar.count}</b>', width="content")
-
-
-def _draw_ballot(view: View, seat: Seat, vote: Vote) -> None:
-    t, ballot = view.t, vote.ballot(seat.cookie)
-    chosen = ballot.reading if ballot else ""
-
-    def cast(typed: str) -> None:
-        vote.cast(seat.browser, typed, t)
-
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        view.screen.draw(Text(t("Your teacher asks the class. Votes are anonymous."), "remark"))
-        st.button(t("Hide for now"), "hide", on_click=_hide, args=(vote.id,))
-    question, exercise = vote.pose(t)
-    if exercise:
-        _draw_exercise(view, exercise)
-    st.markdown(f"#### {question.prompt}", anchors=False)
-    for letter, option in zip(LETTERS, question.options, strict=False):
-        st.button(
-            f"**{letter}.** {option}",
-            f"option {letter} {vote.id}",
-            on_click=attempt(vote.id, partial(cast, letter)),
-            type="primary" if letter == chosen else "secondary",
-            disabled=vote.is_revealed,
-            width="stretch",
-        )
-    if not (question.options or vote.is_revealed):
-        answer_form(view, question, t("Your answer"), vote.id, "", cast, button=t("Vote"))
-    draw_refusal(view, vote.id)
-    if not vote.is_revealed:
-        if ballot:
-            st.info(t("Counted: {answer}. You can change it until the answer is shown.", answer=chosen))
-    elif ballot and ballot.right:
-        st.success(t("You were right: {answer}.", answer=chosen))
-    else:
-        yours = t("You said {answer}.", answer=chosen) if ballot else ""
-        st.info(t.sentences(yours, t("The answer is {answer}.", answer=question.key)))
-    _draw_solution(view, vote, question)
-
-
-def _draw_exercise(view: View, exercise: Exercise) -> None:
-    st.html(f"<style>{teaching.STYLE}</style>")
-    draw_given(view, exercise)
-
-
-def _draw_solution(view: View, vote: Vote, question: Question) -> None:
-    if vote.is_revealed and question.solution:
-        view.screen.draw(Lines(view.t("Solution"), question.solution))

@@ -127,7 +127,7 @@ def test_a_vote_reaches_phones_on_any_page_and_counts_each_browser_once(visit, r
         expect(bo.get_by_text("答案是 C")).to_be_visible()
         expect(second_tab.get_by_text("The answer is C.")).to_be_visible()
         button(teacher, "End the vote").click()
-        expect(ann.locator(".st-key-vote")).to_have_count(0)
+        expect(ann.get_by_role("dialog")).to_have_count(0)
         assert "Traceback" not in server.log.read_text(encoding="utf-8")
 
 

@@ -245,6 +245,11 @@ def test_x_and_y_beside_named_measurements_may_be_a_map():
     assert doubts(read_table(csv(named.assign(z=DATA["c"] / 2)))) == []
 
 
+def test_years_under_another_name_stay_a_variable_with_a_doubt():
+    data = read_table(csv(DATA.assign(Opened=[*range(2005, 2023), *range(2008, 2014)])))
+    assert (data.variables[-1], doubts(data)[0].cures[0].options) == ("Opened", {"variables": ("a", "b", "c")})
+
+
 @pytest.mark.parametrize("name", ["index", "Subject"])
 def test_numbers_of_subjects_who_have_unequal_counts_of_rows(name):
     data = read_table(csv(DATA.assign(**{name: [*range(3, 11), *range(1, 17)]})))

@@ -96,6 +96,7 @@ RULES = (
     Rule("annotation", FEATURES, among=Traits.beside_sample_files),
     Rule("annotation", PLACES, among=Traits.coordinates, is_doubtful=True),
     Rule("annotation", PLACES, among=Traits.x_and_y, test=Column.is_on_grid, is_doubtful=True),
+    Rule("variable", DATES, test=lambda c: c.within(1900, 2030) and c.is_run() and len(c.levels) >= 5),
     Rule("variable", PLACES, among=Traits.lone_x_and_y),
     Rule(
         "variable", PLACES, "lati?|latitude|longi?|lon|longitude|[经纬]度", Traits.every, lambda c: c.within(-180, 360)
