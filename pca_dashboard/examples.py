@@ -179,4 +179,4 @@ def load_example(name: str, language: str = "en") -> Observations | Matrix:
 def _translated(name: str, words: Mapping[str, str], index_col: int | None = None) -> pd.DataFrame:
     table = pd.read_csv(HOME / "data" / f"{name}.csv", index_col=index_col).rename(columns=words)
     texts = table.select_dtypes(exclude="number")
-    return table.assign(**{column: texts[column].replace(words) for column in texts})
+    return table.assign(**{column: texts[column].map(lambda word: words.get(word, word)) for column in texts})

@@ -17,7 +17,7 @@ def ballot_html(vote: Vote, browser: str, t: Translator, *, typed: str = "", ref
         f'<form method="dialog">{markup(Text(t("Your teacher asks the class. Votes are anonymous."), "remark"))}',
         f"<button>{escape(t('Hide for now'))}</button></form>",
         markup(Text(exercise.statement, "finding")) + given_html(exercise) if exercise else "",
-        f"<h4>{escape(question.prompt)}</h4>",
+        f'<h4 tabindex="-1" autofocus>{escape(question.prompt)}</h4>',  # or a second Enter would hide the ballot
         f'<form class="answer"><input type="hidden" name="vote" value="{vote.id}">',
         _options(question, ballot, vote.is_revealed) or ("" if vote.is_revealed else _field(typed, t)),
         "</form>",

@@ -28,7 +28,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Prediction:
-    """A question in Markdown, asked in one `step` of a `lesson` and answered in a later one.
+    """A question, asked in one `step` of a `lesson` and answered in a later one. Its text is plain, for ballots.
 
     `right` counts from 0, and steps from 1.
     """

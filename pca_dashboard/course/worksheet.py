@@ -32,14 +32,14 @@ def _sheet(heading: str, exercises: Sequence[Exercise], t: Translator, key: bool
     lead = "" if key else f"{t('Name:')} {'_' * 24}\n" + t("Answer to two decimals, but keep more while you work.")
     sections = (
         f"<section><small>{escape(heading)}</small><h2>{place}. {escape(exercise.title)}</h2>"
-        f"<p>{escape(exercise.statement)}</p>{_given(exercise)}"
+        f"<p>{escape(exercise.statement)}</p>{given_html(exercise)}"
         f'<ol type="a">{"".join(_question(question, key) for question in exercise.questions)}</ol></section>'
         for place, exercise in enumerate(exercises, 1)
     )
     return f"<article><h1>{escape(heading)}</h1><p>{escape(lead)}</p>{''.join(sections)}</article>"
 
 
-def _given(exercise: Exercise) -> str:
+def given_html(exercise: Exercise) -> str:
     if not exercise.symbol:
         return str(exercise.given.to_html(border=0))
     cells = exercise.given.map(written).to_html(header=False, index=False, border=0)

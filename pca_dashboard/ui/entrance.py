@@ -62,7 +62,7 @@ def known_browser(cookie: str) -> str:
 
 
 async def _ballot(room: Room, request: Request) -> Response:
-    """The ballot of the open vote, if any. A POST casts it first; the cookie is never sent with one from another site."""
+    """The ballot of the open vote, if any. A POST casts it first; one from another site comes with no cookie."""
     is_cast, form = request.method == "POST", {}
     if is_cast and int(request.headers.get("content-length", MOST_BALLOT_BYTES)) >= MOST_BALLOT_BYTES:
         return Response(status_code=413)

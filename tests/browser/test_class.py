@@ -128,6 +128,18 @@ def test_a_vote_reaches_phones_on_any_page_and_counts_each_browser_once(visit, r
         expect(second_tab.get_by_text("The answer is C.")).to_be_visible()
         button(teacher, "End the vote").click()
         expect(ann.get_by_role("dialog")).to_have_count(0)
+
+        teacher.goto(f"{server.url}/practice")
+        button(teacher, "Ask the class").click()
+        ann.get_by_label("Your answer").fill("no idea")
+        button(ann, "Vote").click()
+        expect(ann.get_by_text("That could not be read")).to_be_visible()
+        ann.get_by_label("Your answer").fill("λ = 9, 4")
+        ann.get_by_label("Your answer").press("Enter")
+        expect(ann.get_by_text("Counted: 9, 4.")).to_be_visible()
+        late = ann.context.request.post(f"{server.url}/class-vote", form={"vote": "earlier", "answer": "1, 2"})
+        assert "Counted: 9, 4." in late.text()
+        expect(counts).to_have_text(["1"])
         assert "Traceback" not in server.log.read_text(encoding="utf-8")
 
 

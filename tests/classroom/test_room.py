@@ -3,9 +3,11 @@
 import pytest
 
 from pca_core import InputError
+from pca_dashboard.classroom.ballot import ballot_html
 from pca_dashboard.classroom.room import Room
-from pca_dashboard.classroom.votes import Bar, Vote
+from pca_dashboard.classroom.votes import Bar, Vote, on_question
 from pca_dashboard.course.answers import Question
+from pca_dashboard.course.syllabus import predictions
 from pca_dashboard.wording import translator
 
 t = translator("en")
@@ -78,3 +80,16 @@ def test_phones_hear_of_each_change_but_not_of_each_ballot(room):
         room.reveal("units 1")
         heard.append(room.news)
     assert (len({news.partition("\n")[0] for news in heard}), len(set(heard))) == (5, 7)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_ballot_shows_no_markup_and_no_key_before_its_time(language):
+    t = translator(language)
+    for name, prediction in predictions(t).items():
+        assert not set("$*\\`_") & set(prediction.question + "".join(prediction.options)), name
+    vote = on_question(1, "two-variables", 0)
+    vote.cast("ann", "9, 4", t)
+    assert "9" not in ballot_html(vote, "bo", t).partition("</h4>")[2].replace(vote.id, "")
+    assert "<b>" not in ballot_html(vote, "bo", t, typed='"><b>', refusal="<b>")
+    vote.reveal()
+    assert "9, 4" in ballot_html(vote, "bo", t)
