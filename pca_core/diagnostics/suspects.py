@@ -19,6 +19,7 @@ SCALE_CODES = np.array([*CODES, -98, -97, -88, -77, -66, -9, 66, 77, 88, 97, 98,
 FEWEST_ROWS, TYPICAL_ROWS = 5, 5000
 MOST_BLANKED = 3  # a button blanks only cells that its sentence shows
 BEYOND_THE_REST, BEYOND_IN_LOGS, TIMES_TYPICAL = 5, 2.5, 20
+USUAL_TOPS = (5, 7)  # scales that end here nearly always start at 1, so 0 is a code
 LONGEST_SCALE, FEWEST_ITEMS, MOST_MIXED_COLUMNS = 11, 3, 200
 
 
@@ -55,7 +56,9 @@ def suspect_cells(data: Data) -> pd.DataFrame:
     cells = []
     for place in np.flatnonzero(worth_a_look & (len(values) >= FEWEST_ROWS)).tolist():
         column = values[:, place]
-        is_slip = _slipped(column, low[place], typical[place], high[place]) & is_far[place]
+        # Where most cells are 0, as in counts of species, no size is typical of the others.
+        is_judged = is_far[place] and (typical[place] != 0 or low[place] < 0 or (are_items and place in runs))
+        is_slip = _slipped(column, low[place], typical[place], high[place]) & is_judged
         is_code = _off_the_scale(column, *runs[place], are_items) if place in runs else _coded(column, is_slip)
         if place not in runs and least[place] in small_codes:
             others = column[column > least[place]]
@@ -144,13 +147,16 @@ def _scale_runs(ordered: Floats, typical: Floats) -> tuple[dict[int, tuple[float
     # Counts have runs too, but they thin out. The items of a scale all stop at the same level.
     shared = sum(count for count in ceilings.values() if count >= FEWEST_ITEMS)
     are_items = shared >= max(len(runs) / 2, len(typical) / 4)
+    for place, (first, last) in runs.items():
+        if are_items and first == 0 and last in USUAL_TOPS and ceilings[last] >= FEWEST_ITEMS:
+            runs[place] = (1, last)
     return (runs, are_items) if are_items or len(typical) <= MOST_MIXED_COLUMNS else ({}, False)
 
 
 def _off_the_scale(column: Floats, first: float, last: float, are_items: bool) -> NDArray[np.bool_]:
-    is_outside = (column < first - 1) | (column > last + 1)
-    is_odd = (column < 0) | (column > 2 * last) | np.isin(column, (8, 9, last + 2))
-    return is_outside & (is_odd if are_items else np.isin(column, SCALE_CODES))
+    is_outside = (column < first - 1) | (column > last + 1) | ((column == 0) & (first == 1) & (last in USUAL_TOPS))
+    is_odd = (column <= 0) | (column > 2 * last) | np.isin(column, (8, 9, last + 2))
+    return np.asarray(is_outside & (is_odd if are_items else np.isin(column, SCALE_CODES)))
 
 
 def _slipped(column: Floats, low: float, typical: float, high: float) -> NDArray[np.bool_]:
