@@ -37,7 +37,9 @@ SOLID_SYMBOLS = {"triangle": "diamond-open", "wedge": "square-open", "plus": "cr
 DASHES = {"solid": "solid", "dashed": "dash", "dotted": "dot", "dash-dot": "dashdot"}
 COLOUR_BAR = {"thickness": 10, "outlinewidth": 0, "xpad": 6}
 EYE = np.array([1, -1.8, 0.8])  # where the 3-D view opens
-AXIS_ROOM, BAR_ROOM = 4.3, 5.0  # in font sizes, for an axis with its title and for a colour bar
+# In font sizes: for the y axis, the x axis with its title, and a colour bar. If a margin is too small, Plotly widens it
+# and draws every point again.
+AXIS_ROOM, TITLE_ROOM, BAR_ROOM = 5.0, 3.95, 5.0
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def plotly_spec(drawing: Drawing, viewport: Viewport) -> tuple[Spec, int]:
         "font": font,
         "side": "left",
     }
-    top = 0.4 + 1.8 * _legend_rows(first, viewport.width / em)
+    legend_rows = _legend_rows(first, viewport.width / em)
+    top = 1.2 + 1.8 * legend_rows if legend_rows else 0.4
     page: Spec = {
         "template": {"layout": {"font": font}},
         "showlegend": bool(layout.legend(first)),
@@ -144,7 +147,7 @@ def _add_panels(spec: Spec, drawing: Drawing, viewport: Viewport, top: float) ->
     room = (width - right) / columns - left
     tallest = viewport.tallest / em if len(panels) == 1 else 0.9 * room
     frames = [layout.framed(panel, room, tallest, estimated_width, fill=len(panels) > 1) for panel in panels]
-    bottom = AXIS_ROOM - 0.7 if first.x.title else 2.0
+    bottom = TITLE_ROOM if first.x.title else 2.0
     bottom += 0.7 * (rows > 1)
     if x_names:
         slant, _ = layout.slant_and_step(x_names, room, estimated_width)
