@@ -13,6 +13,7 @@ from pca_core.progress import Progress, reported
 
 MOST_PAIRS = 32
 MOST_WIDE_ROWS = 400
+AMPLE_ROWS = 50_000  # among more, a row turns the components so little that the estimate is nearly exact
 
 
 def influence(
@@ -27,7 +28,8 @@ def influence(
     k : int, optional
         The number of components. By default, those of an `Analysis`, or enough for 85%.
     candidates : int, optional
-        How many rows to refit: 1,000 by default, and down to 20 for many variables. A cheaper estimate picks which.
+        How many rows to refit: 1,000 by default, 100 of over 50,000 rows, and down to 20 for many variables.
+        A cheaper estimate picks which.
     progress : callable, optional
         It is given the share of the refits that is done.
 
@@ -55,7 +57,8 @@ def influence(
             "Keep more components or fewer.",
             code="tied_cut",
         )
-    count = max(1, candidates or affordable(refit_seconds(result), seconds=0.5, least=20))
+    most = 1000 if len(rows) <= AMPLE_ROWS else 100
+    count = max(1, candidates or affordable(refit_seconds(result), seconds=0.5, least=20, most=most))
     if count < len(rows):
         few_rows = len(rows) <= min(MOST_WIDE_ROWS, len(result.variables))
         rows = np.argpartition(-(_turns_among_scores if few_rows else _first_order_turns)(result, k), count)[:count]
@@ -104,18 +107,22 @@ def _first_order_turns(result: PCAResult, k: int) -> Floats:
     """To first order, a row turns component j towards l by its scores' product over the gap between their eigenvalues.
 
     Under correlation it also changes the standard deviations; that is allowed for in the pairs that turn most easily.
+    The estimates only pick the rows to refit, so single precision is enough, once the scores have variance 1.
     """
     values, (eigenvalues, vectors, *_) = result.values, result._solution
     kept, dropped = eigenvalues[:k, None], eigenvalues[k:]
-    ease = 1 / (kept - dropped)
-    easiest = np.argsort(-(kept * dropped * ease**2), axis=None)[: MOST_PAIRS if result.basis == "correlation" else 0]
+    ease = np.sqrt(kept) * np.sqrt(dropped) / (kept - dropped)
+    easiest = np.argsort(-ease, axis=None)[: MOST_PAIRS if result.basis == "correlation" else 0]
     first, second = np.unravel_index(easiest, ease.shape)
-    rescaling = vectors[:, first] * vectors[:, k + second] * (eigenvalues[first] + dropped[second]) / 2
+    ratios = np.sqrt(eigenvalues[first] / dropped[second])
+    rescaling = (vectors[:, first] * vectors[:, k + second] * (ratios + 1 / ratios) / 2).T.astype(np.float32)
+    coefficients = result.standardized_coefficients().T.astype(np.float32)
+    weights = ((ease / ease.max()) ** 2).astype(np.float32)
     estimates = np.empty(len(values))
     for rows in blocks(len(values)):
-        analysed = result.analysed(values[rows])
-        scores = analysed @ vectors
-        squares, shifts = scores * scores, (analysed * analysed) @ rescaling
-        estimates[rows] = np.einsum("ij,ij->i", squares[:, :k] @ ease**2, squares[:, k:])
-        estimates[rows] += (shifts * (shifts - 2 * scores[:, first] * scores[:, k + second])) @ ease[first, second] ** 2
+        standardized = (result._model.centre(values[rows]) / result._model.deviations).T.astype(np.float32)
+        scores = coefficients @ standardized
+        squares, shifts = scores**2, rescaling @ standardized**2
+        estimates[rows] = np.einsum("ji,ji->i", squares[:k], weights @ squares[k:])
+        estimates[rows] += weights[first, second] @ (shifts * (shifts - 2 * scores[first] * scores[k + second]))
     return estimates

@@ -73,9 +73,9 @@ def test_what_is_undefined_says_so(small):
         pca.outliers(wide, 2)
 
 
-@pytest.mark.parametrize(("n", "p"), [(300, 12), (40, 500)])
-def test_screening_finds_the_most_influential_rows(population, basis, n, p):
-    result = pca.fit(population(p, [2, 1.2]).rows(n), basis)
+@pytest.mark.parametrize(("n", "p", "unit"), [(300, 12, 1), (300, 12, 1e-60), (300, 12, 1e60), (40, 500, 1)])
+def test_screening_finds_the_most_influential_rows(population, basis, n, p, unit):
+    result = pca.fit(population(p, [2, 1.2]).rows(n) * unit, basis)
     screened, every = (pca.influence(result, 3, candidates=count) for count in (15, n))
     assert len(screened) == 15 and screened[:5].equals(every[:5])
 
