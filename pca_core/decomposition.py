@@ -399,14 +399,15 @@ class PCAResult(Summary):
 
     def row_contributions(self, k: int | None = None) -> pd.DataFrame:
         """Each row's share of a component; columns sum to 1."""
-        squares = self.scores(k) ** 2
-        return squares / squares.sum()
+        return self.scores(k, unit_variance=True) ** 2 / (len(self.values) - self.ddof)
 
     def row_cos2(self, k: int | None = None) -> pd.DataFrame:
         """Each component's share of a row's squared distance from the centre; NaN for a row at the centre."""
-        values = self.values
-        distances = np.concatenate([(self.analysed(values[rows]) ** 2).sum(axis=1) for rows in blocks(len(values))])
-        return self.scores(k) ** 2 / np.where(distances > 0, distances, np.nan)[:, None]
+        parts = (self.analysed(self.values[rows]) for rows in blocks(len(self.values)))
+        distances = np.concatenate([np.einsum("ij,ij->i", part, part) for part in parts])
+        shares = self.scores(k).to_numpy() ** 2
+        shares /= np.where(distances > 0, distances, np.nan)[:, None]
+        return pd.DataFrame(shares, self.labels, self.components[: shares.shape[1]], copy=False)
 
     def flipped(self, components: Iterable[str]) -> "PCAResult":
         """The same result with the named components pointing the other way."""
@@ -431,7 +432,8 @@ class PCAResult(Summary):
         return self.standardized_coefficients(k) / deviations[:, None]
 
     def _weighted(self, values: Floats, weights: Floats) -> Floats:
-        (shift, offset), scores = self._model.origin, np.empty((len(values), weights.shape[1]))
+        shift, offset = self._model.origin
+        scores = np.empty((len(values), weights.shape[1]), order="F")  # pandas and most callers work column by column
         for rows in blocks(len(values)):
             np.matmul(values[rows] - shift, weights, out=scores[rows])
         scores -= offset @ weights

@@ -205,8 +205,8 @@ class Clustering(Analysed, Summary):
         from scipy.optimize import linear_sum_assignment
 
         codes, names = pd.factorize(labels)
-        counts = np.zeros((self.clusters, len(names)))
-        np.add.at(counts, (self.labels.to_numpy()[codes >= 0] - 1, codes[codes >= 0]), 1)
+        cells = (codes * self.clusters + self.labels.to_numpy() - 1)[codes >= 0]
+        counts = np.bincount(cells, minlength=len(names) * self.clusters).reshape(-1, self.clusters)
         return float(counts[linear_sum_assignment(counts, maximize=True)].sum() / counts.sum())
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
@@ -239,7 +239,7 @@ def _search(result: PCAResult, k: int, method: Method, seed: int) -> Search:
 
 
 def _partition(result: PCAResult, k: int, search: Search, count: int) -> Positions:
-    scores = result.scores(k).to_numpy()[search.order]
+    scores = np.ascontiguousarray(result.scores(k)).take(search.order, axis=0)
     if search.tree is not None:
         found = _cut(search.tree, count)
     else:

@@ -126,9 +126,9 @@ class Rule(NamedTuple):
 
     def posteriors(self, scores: Floats) -> Floats:
         slopes, constants = self.functions(scores.shape[1])
-        values = scores @ slopes + constants
-        odds = np.exp(values - values.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        values = slopes.T @ scores.T + constants[:, None]  # NumPy is slow along short rows, so the groups are in rows
+        odds = np.exp(values - values.max(axis=0))
+        return np.asarray(odds / odds.sum(axis=0)).T
 
 
 class Discriminant(Predictor):
@@ -234,15 +234,13 @@ def _check_groups(column: str, names: pd.Index, sizes: np.ndarray) -> None:
 
 
 def _learn_rule(scores: Floats, groups: Floats, count: int) -> Rule:
-    from scipy.linalg import solve_triangular
-
     codes = groups.astype(np.intp)
     sizes = np.bincount(codes, minlength=count)
     means = group_sums(scores, codes, count) / np.maximum(sizes, 1)[:, None]
     total = scores.T @ scores
     within = total - (means.T * sizes) @ means + RIDGE * np.diag(np.diag(total))
     lower = np.linalg.cholesky(within / max(1, len(codes) - int(np.count_nonzero(sizes))))
-    whitening = solve_triangular(lower, np.eye(len(lower)), lower=True).T
+    whitening = np.linalg.inv(lower.T)
     with np.errstate(divide="ignore"):  # a group that a fold lacks is never predicted
         return Rule(whitening, means @ whitening, np.log(sizes / len(codes)))
 

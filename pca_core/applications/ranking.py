@@ -1,6 +1,7 @@
 """The composite score (综合得分) Z = Σ f_k Y_k, the ranks that it gives, and how firm they are."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Literal, Unpack
 
@@ -142,7 +143,8 @@ class Ranking(Analysed, Summary):
 
         Rank 1 is the best, and equal scores share the better rank: 1, 2, 2, 4.
         """
-        table, time = self._ranked(self._on_indicators(self._recipe)), self.result.observations.time
+        (scores,), (ranks,) = self._ranked(self._on_indicators(self._recipe))
+        table, time = pd.DataFrame({"score": scores, "rank": ranks}, self.result.labels), self.result.observations.time
         if time:
             times = self.result.column(time).to_numpy()
             table["rank_in_time"] = table["rank"].groupby(times).rank(method="min").astype("Int64").array
@@ -194,7 +196,10 @@ class Ranking(Analysed, Summary):
             recipes[Message("Unrotated components")] = Ranking(self.analysis)._recipe
         else:
             recipes[Message("Scores of variance 1")] = shares.to_numpy()
-        ranks = {change: self._ranked(self._on_indicators(recipe))["rank"] for change, recipe in recipes.items()}
+        _, every = self._ranked(*map(self._on_indicators, recipes.values()))
+        ranks = {
+            change: pd.Series(each, result.labels, name="rank") for change, each in zip(recipes, every, strict=True)
+        }
         if len(result._model.bases) > 1:
             ranks[Message("The other basis")] = self.other.table["rank"]
         return ranks
@@ -204,11 +209,9 @@ class Ranking(Analysed, Summary):
         """Each row's best and worst rank over the `alternatives`, and its ranks by PC1 alone and by equal weights."""
         ranks = self.table["rank"]
         every = np.array([ranks, *self.alternatives.values()])
+        _, (alone, equal) = self._ranked(self._on_indicators(np.ones(1)), np.ones(len(self.result.variables)))
         return ranks.to_frame().assign(
-            best=every.min(axis=0),
-            worst=every.max(axis=0),
-            pc1_alone=self._ranked(self._on_indicators(np.ones(1)))["rank"].to_numpy(),
-            equal_weights=self._ranked(np.ones(len(self.result.variables)))["rank"].to_numpy(),
+            best=every.min(axis=0), worst=every.max(axis=0), pc1_alone=alone, equal_weights=equal
         )
 
     @property
@@ -219,12 +222,12 @@ class Ranking(Analysed, Summary):
     def _on_indicators(self, recipe: Floats) -> Floats:
         return self.result.standardized_coefficients(len(recipe)) @ recipe
 
-    def _ranked(self, weights: Floats) -> pd.DataFrame:
-        """The rows by these weights on the standardized indicators."""
+    def _ranked(self, *weights: Floats) -> tuple[Floats, list[Positions]]:
+        """The scores and ranks by each set of weights on the standardized indicators, from one pass over the rows."""
         result = self.result
-        scores = result._weighted(result.values, (weights / result._model.deviations)[:, None])[:, 0]
-        ranks = _ranks(scores, SAME_SCORE * np.abs(weights).sum())
-        return pd.DataFrame({"score": scores, "rank": ranks}, result.labels)
+        scores = result._weighted(result.values, (np.array(weights) / result._model.deviations).T).T
+        with ThreadPoolExecutor(2) as pool:
+            return scores, list(pool.map(_ranks, scores, SAME_SCORE * np.abs(weights).sum(axis=1)))
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
         heading = f"Composite score of {self.k} {'rotated ' if self.rotation else ''}{self.result.basis} components"
@@ -232,8 +235,8 @@ class Ranking(Analysed, Summary):
 
 
 def _ranks(scores: Floats, rounding: float) -> Positions:
-    order = np.argsort(-scores)
-    starts = np.diff(scores[order], prepend=np.inf) < -rounding
+    order, places = np.argsort(-scores), np.arange(1, len(scores) + 1)
+    places[1:][np.diff(scores[order]) >= -rounding] = 0  # a row that ties takes the place of the one before it
     ranks = np.empty_like(order)
-    ranks[order] = np.maximum.accumulate(np.where(starts, np.arange(1, len(scores) + 1), 0))
+    ranks[order] = np.maximum.accumulate(places)
     return ranks

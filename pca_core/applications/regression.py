@@ -237,9 +237,9 @@ class Regression(Predictor):
 
 def _covariances(result: PCAResult, response: Floats) -> Floats:
     """The covariance of each predictor with the response."""
-    centred = response - response.mean()
-    products = [centred[rows] @ result._model.centre(result.values[rows]) for rows in blocks(len(centred))]
-    return np.sum(products, axis=0) / (len(centred) - result.ddof)  # type: ignore[no-any-return]
+    centred, (shift, offset) = response - response.mean(), result._model.origin
+    products = sum(centred[rows] @ (result.values[rows] - shift) for rows in blocks(len(centred)))
+    return np.asarray((products - centred.sum() * offset) / (len(centred) - result.ddof))
 
 
 def _squared_errors(result: PCAResult, trained: Floats, held_out: Floats, truth: Floats) -> Floats:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis, Settings
 from pca_core.decomposition import Analysed, PCAResult, result_of
-from pca_core.diagnostics.grouping import row_fingerprints
+from pca_core.diagnostics.grouping import row_fingerprints, sorting_order
 from pca_core.errors import InputError, NotApplicable, Notice
 from pca_core.inputs import BASES, Basis, Floats, Matrix, Positions
 from pca_core.lazy import cached_property
@@ -99,7 +99,7 @@ class Folds:
         keys, values = row_fingerprints(result)[target.known], target.values[target.known]
         if target.is_group:
             values = _without_names(values.astype(np.intp), keys)
-        order = np.random.default_rng(self.seed).permutation(np.lexsort((values, keys)))[: self.most_rows]
+        order = np.random.default_rng(self.seed).permutation(sorting_order(keys, values))[: self.most_rows]
         if target.is_group:
             order = order[np.argsort(values[order], kind="stable")]
         return [target.known[order[fold :: self.count]] for fold in range(min(self.count, len(order)))]

@@ -1,6 +1,7 @@
 """Sums over groups of rows, and an order of rows that the file's order cannot change."""
 
 import numpy as np
+import pandas as pd
 
 from pca_core.decomposition import PCAResult, result_of
 from pca_core.inputs import Floats, Positions
@@ -17,6 +18,16 @@ def row_fingerprints(result: PCAResult) -> Floats:
     """The fingerprints of the rows in use, which depend on neither the basis nor the flips."""
     plain = result_of(result._model, "correlation")
     return fingerprints(plain.scores(min(plain.rank, 3)).to_numpy())
+
+
+def sorting_order(keys: Floats | Positions, tie_breakers: Floats | pd.Index) -> Positions:
+    """The order of `np.lexsort`, several times as fast, since only the rows with equal keys are sorted twice."""
+    order = np.argsort(keys)
+    is_repeat = np.diff(keys[order]) == 0
+    tied = np.append(is_repeat, False) | np.append(False, is_repeat)
+    rows = np.sort(order[tied])
+    order[tied] = rows[np.lexsort((pd.factorize(tie_breakers[rows], sort=True)[0], keys[rows]))]
+    return order
 
 
 def group_sums(values: Floats, codes: Positions, count: int) -> Floats:

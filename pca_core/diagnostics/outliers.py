@@ -11,6 +11,7 @@ from pca_core.diagnostics.grouping import row_fingerprints
 from pca_core.eigen import TIE
 from pca_core.errors import InputError, NotApplicable
 from pca_core.inputs import Data, Floats
+from pca_core.lazy import cached_property
 from pca_core.moments import blocks
 from pca_core.placement import completed
 from pca_core.summary import Summary
@@ -27,7 +28,7 @@ class Distances(Summary):
     q: pd.Series | None
     q_limit: float | None
 
-    @property
+    @cached_property
     def excess(self) -> pd.Series:
         """The larger of T² and Q as a multiple of its limit: above 1, the row is flagged."""
         ratios = self.t2.to_numpy() / self.t2_limit

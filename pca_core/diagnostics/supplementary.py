@@ -126,7 +126,8 @@ def group_centres(data: Data, column: str, k: int | None = None) -> GroupCentres
     groups = scores.groupby(as_text(result.column(column)).array)
     n, sizes, centres = len(scores), groups.size().rename("size"), groups.mean()
     errors = np.sqrt((n - sizes) / (n * sizes)).where(sizes < n)
-    return GroupCentres(sizes, centres, (centres / scores.std()).div(errors, axis=0))
+    deviations = result._roots(k) * np.sqrt((n - result.ddof) / (n - 1))
+    return GroupCentres(sizes, centres, (centres / deviations).div(errors, axis=0))
 
 
 def new_rows(result: Data, data: Data, k: int | None = None, *, missing: Missing | None = None) -> NewRows:

@@ -36,7 +36,8 @@ def told_apart(names: Iterable[object], width: int = 24) -> list[str]:
     short = {name: _cut_in_the_middle(name, width) for name in whole}
     alike = defaultdict[str, list[str]](list)
     for name, label in short.items():
-        alike[label].append(name)
+        if "…" in label:
+            alike[label].append(name)
     for label, twins in alike.items():
         if len(twins) > 1:
             short |= _cut_before_the_difference(twins, len(label))

@@ -1,6 +1,7 @@
 """What the data check shows of each column, and how columns are searched."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,8 @@ _RANGE = re.compile(r"(.+?)\s*(?:\.\.+|…|~|～)\s*(.+)")
 
 def summary(data: Observations, names: tuple[str, ...]) -> pd.DataFrame:
     """The columns as they were read, before any row is left out or any logarithm is taken."""
-    return pd.DataFrame([_described(data.table[name]) for name in names], columns=_PARTS)
+    with ThreadPoolExecutor(2) as pool:
+        return pd.DataFrame(pool.map(_described, [data.table[name] for name in names]), columns=_PARTS)
 
 
 _PARTS = ["histogram", "min", "max", "mean", "std", "gaps"]
@@ -30,9 +32,9 @@ def _described(column: pd.Series) -> list[object]:
         low, high = values.min(), values.max()
         is_scale = high - low < BARS and not (values[:1000] % 1).any()  # one bar for each level
         bars = int(high - low) + 1 if is_scale else BARS
-        places = np.nan_to_num((values - low) / (high - low) * bars).astype(int).clip(0, bars - 1)
+        below = [np.count_nonzero(values < edge) for edge in np.linspace(low, high, bars + 1)[1:-1]]
         figures = [low, high, values.mean(), values.std(ddof=1) if len(values) > 1 else np.nan]
-    return [np.bincount(places, minlength=bars).tolist(), *map(_figure, figures), gaps]
+    return [np.diff([0, *below, len(values)]).tolist(), *map(_figure, figures), gaps]
 
 
 def _figure(value: float) -> str:

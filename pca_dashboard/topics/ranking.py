@@ -8,6 +8,7 @@ import pandas as pd
 
 from pca_core import Analysis
 from pca_core.applications.ranking import Ranking, composite_ranking
+from pca_core.diagnostics.grouping import sorting_order
 from pca_core.errors import Cure, InputError, Message
 from pca_dashboard.blocks import (
     Block,
@@ -176,8 +177,8 @@ def stability(study: Study, t: Translator) -> list[Block]:
     )
     figure, frame = _ranges(frame, BASIS_COLOURS[ranking.result.basis], t), frame.rename(columns=names)
     others = [*changed, *([t("PC1 alone")] if ranking.k > 2 else []), t("Equal weights")]  # or it would stand twice
-    moves = frame[others].sub(frame[t("Rank")].to_numpy(), axis=0).abs()
-    summary = pd.DataFrame({t("Mean move"): moves.mean(), t("Largest move"): moves.max()})
+    moves = (np.abs(frame[name].to_numpy() - frame[t("Rank")].to_numpy()) for name in others)
+    summary = pd.DataFrame([(move.mean(), move.max()) for move in moves], others, [t("Mean move"), t("Largest move")])
     note = t("Moves are counted in ranks. “Equal weights” is the plain sum of the standardized indicators.")
     return [
         Text(text if spans.any() else t("No rank moves under any of the other choices.")),
@@ -188,11 +189,7 @@ def stability(study: Study, t: Translator) -> list[Block]:
 
 def _best_first(ranking: Ranking) -> np.ndarray:
     """Rows of equal rank go by their label, so that the order of the file plays no part."""
-    places = ranking.table["rank"]
-    rows = np.arange(len(places))
-    if np.bincount(places).max() > 1:
-        rows = pd.factorize(places.index, sort=True)[0].argsort()
-    return rows[np.argsort(places.to_numpy()[rows], kind="stable")]
+    return sorting_order(ranking.table["rank"].to_numpy(), ranking.table.index)
 
 
 def _places(study: Study, t: Translator) -> dict[str, pd.Series]:

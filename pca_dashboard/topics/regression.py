@@ -214,7 +214,7 @@ def _advice(model: Regression, t: Translator) -> list[Block]:
 
 def _scatter(model: Regression, t: Translator) -> Figure:
     known = model.known
-    points = np.column_stack([model.observed, model.fitted])[known]
+    points = np.array([model.observed, model.fitted]).take(known, axis=1).T
     rows = drawn_rows(points - points.mean(axis=0))
     notes = [t("A perfect fit would lie on the line."), sample_note(len(rows), len(points), t)]
     diagonal = Line(np.array([[points.min()] * 2, [points.max()] * 2]), GREY, width=0.6)

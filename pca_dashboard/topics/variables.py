@@ -39,8 +39,8 @@ MOST_HEATMAP_ROWS, MOST_HEATMAP_COLUMNS = 30, 10
 
 def reading(loadings: pd.Series, t: Translator) -> str:
     """A component in words, from the loadings that are notable both in themselves and beside its largest."""
-    ranked = loadings.iloc[np.argsort(-loadings.abs().to_numpy(), kind="stable")]
-    notable = ranked[ranked.abs() >= max(NOTABLE_LOADING, NOTABLE_FRACTION * abs(ranked.iloc[0]))]
+    notable = loadings[loadings.abs() >= max(NOTABLE_LOADING, NOTABLE_FRACTION * loadings.abs().max())]
+    notable = notable.sort_values(key=abs, ascending=False, kind="stable")
     high, low = notable.index[notable > 0].tolist(), notable.index[notable < 0].tolist()
     values = {"name": loadings.name, "high": high, "low": low}
     if places(loadings.index) is not None:

@@ -78,6 +78,6 @@ def grid_width(table: Table, zoom: float) -> int:
 
 
 def _pixels(zoom: float, values: pd.Series | pd.Index, spec: str | None = None) -> int:
-    cells = [*values.array[:MEASURED_ROWS], *([values.min(), values.max()] if spec else [])]
+    cells = values.array[:MEASURED_ROWS].tolist() + ([values.min(), values.max()] if spec else [])
     letters = max(text_width(text) for text in (str(values.name or ""), *(formatted(cell, spec) for cell in cells)))
     return round(zoom * (LETTER_PIXELS * min(letters, LONGEST_NAME) + PADDING_PIXELS))

@@ -54,6 +54,7 @@ def test_the_check_describes_and_changes_columns():
     assert shown["role"].tolist() == ["Variable"] * 4 + ["Group", "Not used", "Not used"]
     assert shown.loc["q2", ["min", "max", "mean"]].tolist() == ["1", "99", f"{SURVEY['q2'].mean():.4g}"]
     assert list(shown.loc["sex", "histogram"]) == [15, 15]
+    assert list(shown.loc["lat", "histogram"]) == list(np.histogram(SURVEY["lat"], 12)[0])
     edit(
         visitor,
         {0: {"codes": "99"}, 1: {"log": True, "reverse": True}, 2: {"role": "Not used"}, 5: {"role": "Variable"}},
