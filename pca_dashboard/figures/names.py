@@ -22,7 +22,7 @@ def text_width(text: str) -> int:
 
 def estimated_width(text: str) -> float:
     """A `Measure` for the screen, whose font is not known here."""
-    return 0.5 * text_width(text) + 0.12 * sum(map(str.isupper, text))
+    return 0.5 * text_width(text) + 0.12 * sum(map(str.isupper, text)) + 0.35 * text.count("%")
 
 
 def one_line(name: object) -> str:

@@ -374,6 +374,7 @@ def _annotation(label: Label, em: int) -> Spec:
         "y": label.anchor[1],
         "showarrow": False,
         "borderpad": 0,
+        "borderwidth": 0,
         "align": across,
         "xanchor": across,
         "yanchor": ("middle", "bottom", "top")[label.sides[1]],

@@ -101,7 +101,7 @@ def finding(study: Study, t: Translator) -> list[Block]:
         basis, share = t.basis(study.other.settings.basis), found.agreement(found.other.labels)
         notes.append(
             t(
-                "With the basis set to {basis}, {share:.0%} of the rows would be clustered alike.",
+                "With the matrix set to {basis}, {share:.0%} of the rows would be clustered alike.",
                 basis=basis,
                 share=share,
             )

@@ -88,7 +88,7 @@ def finding(study: Study, t: Translator) -> list[Block]:
         )
         context = t("Always guessing the largest group would give {share:.1%}.", share=guess)
     line = t(
-        "With the basis set to {basis}, {k} {k:component|components} would give {share:.1%}.",
+        "With the matrix set to {basis}, {k} {k:component|components} would give {share:.1%}.",
         basis=t.basis(other.result.basis),
         k=other.k,
         share=other_share,

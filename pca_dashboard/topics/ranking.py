@@ -252,13 +252,13 @@ def _other_basis(ranking: Ranking, t: Translator) -> str:
     if not other.result.has_rows:
         influence = (other.weights * other.result.spreads).abs()
         return t(
-            "With the basis set to {basis}, the score would be Z = {formula}, led by {name}.",
+            "With the matrix set to {basis}, the score would be Z = {formula}, led by {name}.",
             basis=t.basis(basis),
             formula=linear_combination(other.shares, most=6),
             name=influence.idxmax(),
         )
     return t(
-        "With the basis set to {basis}, first place is held by {first}, and ranks move by {move:,.1f} places "
+        "With the matrix set to {basis}, first place is held by {first}, and ranks move by {move:,.1f} places "
         "on average.",
         basis=t.basis(basis),
         first=_holders(other, 1, t),

@@ -72,7 +72,7 @@ def finding(study: Study, t: Translator) -> list[Block]:
         name=model.response,
     )
     line = t(
-        "With the basis set to {basis}, {k} {k:component|components} would explain {share:.1%}.",
+        "With the matrix set to {basis}, {k} {k:component|components} would explain {share:.1%}.",
         basis=t.basis(other.result.basis),
         k=other.k,
         share=other.r_squared,

@@ -29,7 +29,7 @@ def picture(study: Study, t: Translator) -> list[Block]:
 
 
 def meanings(study: Study, t: Translator) -> list[Block]:
-    return [Lines(t("The reading of the rotated components"), _readings(study, t))]
+    return [Lines(t("The meaning of the rotated components"), _readings(study, t))]
 
 
 def loadings(study: Study, t: Translator) -> list[Block]:

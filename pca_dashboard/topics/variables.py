@@ -90,7 +90,7 @@ def further(sentences: list[str], t: Translator) -> list[Block]:
 
 def meanings(study: Study, t: Translator) -> list[Block]:
     sentences = readings(study.result, study.k, t, unrotated(study))
-    return [Lines(t("The reading of the components"), sentences, components_note(len(sentences), study.k, t))]
+    return [Lines(t("The meaning of the components"), sentences, components_note(len(sentences), study.k, t))]
 
 
 def warning(result: PCAResult, k: int, t: Translator) -> list[Block]:

@@ -47,7 +47,7 @@ def test_every_chapter_copes_with_awkward_tables(noise, basis):
         for topic in (ranking, regression, discriminant, clustering):
             blocks = list(flattened(chapter(topic, study)))
             assert blocks[0].tone == "finding"
-            assert "With the basis set to" in blocks[1].text
+            assert "With the matrix set to" in blocks[1].text
             assert "nan" not in said(blocks)
             for block in blocks:
                 if isinstance(block, Figure):
@@ -60,7 +60,7 @@ def test_every_chapter_copes_with_awkward_tables(noise, basis):
 
 def test_the_other_basis_goes_unmentioned_where_it_is_impossible():
     assert "basis" not in said(chapter(ranking, study_of("factories")))
-    assert "With the basis set to Covariance" in said(chapter(ranking, study_of("film")))
+    assert "With the matrix set to Covariance" in said(chapter(ranking, study_of("film")))
 
 
 def test_the_printed_equation_predicts_the_fitted_values(longley):

@@ -30,7 +30,7 @@ def test_the_chapter_has_the_order_of_a_thesis():
         "Total variance",
         "Scree plot",
         "Loadings",
-        "The reading",
+        "The meaning",
         "Figure . +Biplot",
         "Clustering",
     ]
