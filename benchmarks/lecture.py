@@ -103,8 +103,7 @@ class Lecture:
     async def answer(self, phone, number, attempt, part):
         """Each answer is wrong and new, and so must be recorded as a try."""
         typed = ", ".join([f"-{attempt + 5}"] * len(QUESTIONS[part].answer))
-        button = next(key for key in phone.widgets if key.startswith("check") and key.endswith(f"{EXERCISE} {part}"))
-        self.times["answer"].append(await phone.press(button, {button.replace("check", "answer"): typed}))
+        self.times["answer"].append(await phone.hand_in(part, typed))
         self.answers.append((str(number), part, typed))
 
 

@@ -24,7 +24,7 @@ class Text:
     """
 
     text: str
-    tone: Literal["finding", "plain", "remark", "advice", "warning", "refusal"] = "plain"
+    tone: Literal["finding", "plain", "remark", "advice", "success", "warning", "refusal"] = "plain"
     cures: tuple[Cure, ...] = field(default=(), compare=False)
 
 
@@ -77,9 +77,9 @@ class Table:
 
     def cut(self, rows: int, columns: int, t: Translator, rest: str = "") -> "Table":
         """The table cut to this size. Its note says so, and `rest` says where the whole table is."""
-        frame = self.frame.iloc[:rows, :columns]
-        if frame.shape == self.frame.shape:
+        if len(self.frame) <= rows and self.frame.shape[1] <= columns:
             return self
+        frame = self.frame.iloc[:rows, :columns]
         (count, width), (total, full_width), notes = frame.shape, self.frame.shape, [self.note]
         if count < total:
             notes.append(t("The first {count:,} of {total:,} rows are shown.", count=count, total=total))

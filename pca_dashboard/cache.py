@@ -57,4 +57,4 @@ class Cache:
             self._bytes -= entry.size
 
 
-CACHE = Cache(most_bytes=max(MEMORY_BUDGET // 2, 100_000_000), most_entries=2000)
+CACHE = Cache(most_bytes=max(MEMORY_BUDGET // 2, 100_000_000), most_entries=5000)

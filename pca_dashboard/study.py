@@ -74,7 +74,7 @@ class Study:
     @cached_property
     def analysis(self) -> Analysis:
         """The project's analysis. If it has fewer components than the project asks for, it keeps all."""
-        analysis = self._shared.but(self._settings)
+        analysis = self._cached((Analysis, self._settings), lambda: self._shared.but(self._settings))
         if self._settings.k is None or "k" in self.insisted or self._settings.k <= analysis.result.rank:
             return analysis
         return analysis.but(k=analysis.result.rank)

@@ -1,6 +1,7 @@
 """A browser without a screen. It speaks HTTP and Streamlit's websocket, as a phone in a class does."""
 
 import asyncio
+import json
 import re
 import time
 from urllib.parse import urlencode
@@ -82,12 +83,20 @@ class Phone:
     async def hear(self):
         """What voting.js does when the news has changed. Only a page that awaits the teacher is run."""
         self.ballot = (await self.get("/class-vote")).decode()
-        if self.key("news") and self.widgets["news"][1]:
-            await self._click("news")
+        async with self._turn:
+            fragment = self.widgets["news"][1]
+        if fragment:
+            await self._run(fragment_id=fragment)
 
     async def vote(self, answer):
         start, form = time.perf_counter(), {"vote": re.search(r'<dialog id="(\w+)', self.ballot)[1], "answer": answer}
         self.ballot = (await self.get("/class-vote", form)).decode()
+        return time.perf_counter() - start
+
+    async def hand_in(self, part, answer):
+        question = re.findall(r'name="question" value="(.+?)"', json.loads(self.widgets["sheet"][0].json)["html"])[part]
+        start = time.perf_counter()
+        self.text = (await self.get("/class-homework", {"question": question, "answer": answer})).decode()
         return time.perf_counter() - start
 
     @property

@@ -3,8 +3,9 @@
 from html import escape
 
 from pca_dashboard.blocks import Lines, Text
+from pca_dashboard.classroom.answer_sheet import text_field
 from pca_dashboard.classroom.votes import Vote
-from pca_dashboard.course.answers import LETTERS, MOST_CHARACTERS, Mark, Question
+from pca_dashboard.course.answers import LETTERS, Mark, Question
 from pca_dashboard.course.worksheet import given_html
 from pca_dashboard.markup import markup
 from pca_dashboard.wording import Translator
@@ -38,8 +39,7 @@ def _options(question: Question, ballot: Mark | None, is_closed: bool) -> str:
 
 
 def _field(typed: str, t: Translator) -> str:
-    field = f'<input name="answer" value="{escape(typed)}" maxlength="{MOST_CHARACTERS}" autocomplete="off" required>'
-    return f"<label>{escape(t('Your answer'))}{field}</label><button>{escape(t('Vote'))}</button>"
+    return f"<label>{escape(t('Your answer'))}{text_field(typed)}</label><button>{escape(t('Vote'))}</button>"
 
 
 def _outcome(question: Question, ballot: Mark | None, is_revealed: bool, t: Translator) -> str:
@@ -52,4 +52,4 @@ def _outcome(question: Question, ballot: Mark | None, is_revealed: bool, t: Tran
         yours = t("You said {answer}.", answer=ballot.reading) if ballot else ""
         verdict = t.sentences(yours, t("The answer is {answer}.", answer=question.key))
     solution = markup(Lines(t("Solution"), question.solution)) if question.solution else ""
-    return markup(Text(verdict, "advice")) + solution
+    return markup(Text(verdict, "success" if ballot and ballot.right else "advice")) + solution

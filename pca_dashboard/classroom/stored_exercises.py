@@ -1,6 +1,7 @@
 """An exercise as the records hold it: JSON with its data, questions, answers and solutions in each language."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import msgspec
 import pandas as pd
@@ -14,6 +15,7 @@ def encode(versions: Mapping[str, Exercise]) -> str:
     return msgspec.json.encode(plain, enc_hook=float).decode()  # the hook takes NumPy's numbers
 
 
+@lru_cache(1024)
 def decode(content: str, language: str) -> Exercise:
     """A language that was added after the exercise was given gets the English text."""
     versions = msgspec.json.decode(content)

@@ -1,25 +1,20 @@
-"""What a class needs before Streamlit: a cookie for each browser, the teacher's link, news and ballots."""
+"""What a class needs before Streamlit: a cookie for each browser, the teacher's link, news and forms."""
 
 import os
 import secrets
 from functools import cache
 from pathlib import Path
-from urllib.parse import parse_qsl
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pca_core import InputError
-from pca_dashboard.classroom.ballot import ballot_html
 from pca_dashboard.classroom.room import Room
+from pca_dashboard.ui.endpoints import NO_STORE, respond
 from pca_dashboard.wording import LANGUAGES, translator
 
 BROWSER_COOKIE, TEACHER_COOKIE = "pca_browser", "pca_teacher"
-NO_STORE = {"Cache-Control": "no-store"}
 YEAR = 365 * 24 * 3600
-MOST_BALLOT_BYTES = 2000
-BALLOT_STYLE = f"<style>{Path(__file__).with_name('ballot.css').read_text(encoding='utf-8')}</style>"
 
 
 @cache
@@ -34,8 +29,10 @@ class Entrance:
         self.app, self.room = app, the_room()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self.room and scope["type"] == "http" and scope["path"].endswith("/class-vote"):
-            return await (await _ballot(self.room, Request(scope, receive)))(scope, receive, send)
+        if self.room and scope["type"] == "http" and scope["path"].endswith(("/class-vote", "/class-homework")):
+            request = Request(scope, receive)
+            response = await respond(self.room, request, request.cookies.get(BROWSER_COOKIE, ""))
+            return await response(scope, receive, send)
         if not self.room or scope.get("method") != "GET":
             return await self.app(scope, receive, send)
         if scope["path"].endswith("/class-news"):
@@ -53,32 +50,6 @@ class Entrance:
             await send(message)
 
         return await self.app(scope, receive, send_with_cookie)
-
-
-def known_browser(cookie: str) -> str:
-    if not cookie:
-        raise InputError("Allow cookies for this site, and reload the page.", code="no_cookie")
-    return cookie
-
-
-async def _ballot(room: Room, request: Request) -> Response:
-    """The ballot of the open vote, if any. A POST casts it first; one from another site comes with no cookie."""
-    is_cast, form = request.method == "POST", {}
-    if is_cast and int(request.headers.get("content-length", MOST_BALLOT_BYTES)) >= MOST_BALLOT_BYTES:
-        return Response(status_code=413)
-    if is_cast:
-        form = dict(parse_qsl((await request.body()).decode(errors="replace")))
-    language, browser = request.query_params.get("lang"), request.cookies.get(BROWSER_COOKIE, "")
-    t, vote, typed, refusal = translator(language if language in LANGUAGES else "en"), room.vote, "", ""
-    if vote is None:
-        return HTMLResponse("", headers=NO_STORE)
-    if form.get("vote") == vote.id:  # an answer to the last question must not count for the next
-        typed = form.get("answer", "")
-        try:
-            vote.cast(known_browser(browser), typed, t)
-        except InputError as error:
-            refusal = t.say(error)
-    return HTMLResponse(BALLOT_STYLE + ballot_html(vote, browser, t, typed=typed, refusal=refusal), headers=NO_STORE)
 
 
 def _admit_teacher(room: Room, request: Request) -> Response:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from pca_dashboard.blocks import Table, formatted
 from pca_dashboard.figures.names import text_width, told_apart
+from pca_dashboard.ui.internals import as_arrow
 
 ROW_PIXELS, MOST_VISIBLE_ROWS = 32, 15
 MOST_ITEMS = 40  # a table of sorted loadings is read as a whole
@@ -61,6 +62,8 @@ def grid(table: Table, zoom: float) -> dict[str, Any]:
     if table.bold is not None:
         weights = np.where(table.bold, "font-weight: bold", "")
         data = data.style.apply(lambda _: weights, axis=None)
+    else:
+        data = as_arrow(data)
     return {
         "data": data,
         "column_config": columns,

@@ -1,20 +1,18 @@
-"""A student's homework. All that it shows is read back from the records, so what is on the screen is on the disk."""
-
-from functools import partial
-from string import ascii_lowercase
+"""A student's homework page."""
 
 import streamlit as st
 
-from pca_core import InputError
-from pca_dashboard.blocks import Lines, Text
-from pca_dashboard.classroom.homework import Answer, Homework
-from pca_dashboard.classroom.roster import CODE_LENGTH, MOST_CHARACTERS, Student
-from pca_dashboard.course.answers import Question
-from pca_dashboard.course.exercises import Exercise
-from pca_dashboard.ui.questions import answer_form, attempt, draw_given, draw_refusal
+from pca_dashboard.blocks import Text
+from pca_dashboard.classroom.answer_sheet import answer_sheet
+from pca_dashboard.classroom.homework import Homework
+from pca_dashboard.classroom.roster import CODE_LENGTH, MOST_CHARACTERS
+from pca_dashboard.ui.forms import form_words, forms_component
+from pca_dashboard.ui.questions import attempt, draw_given, draw_refusal
 from pca_dashboard.ui.seat import Seat
 from pca_dashboard.ui.view import View
 from pca_dashboard.ui.widgets import entry
+
+_SHEET = forms_component("homework", '<div class="plain-forms"></div>')
 
 
 def draw_homework(view: View, seat: Seat) -> None:
@@ -36,34 +34,9 @@ def draw_homework(view: View, seat: Seat) -> None:
     with view.tab_bar(numbers) as name:
         exercise = seat.room.gradebook.exercise(homework, student, name, t)
         draw_given(view, exercise)
-        _draw_questions(view, seat, homework, student, exercise)
+        sheet = answer_sheet(seat.room.gradebook, homework, student, exercise, t)
+        _SHEET(key="sheet", data=form_words(t) | {"html": sheet})
     view.screen.draw(Text(t("Answer to two decimals, but keep more while you work."), "remark"))
-
-
-@st.fragment
-def _draw_questions(view: View, seat: Seat, homework: Homework, student: Student, exercise: Exercise) -> None:
-    """An answer runs this fragment alone, at half the cost of the page."""
-    t, gradebook, name = view.t, seat.room.gradebook, exercise.name
-    homework = next(each for each in gradebook.homework if each.id == homework.id)  # it may have closed since
-    answers = gradebook.answers(homework, student)
-    for part, question in enumerate(exercise.questions):
-        tries = [one for one in answers if (one.exercise, one.part) == (name, part)]
-        with st.container(border=True):
-            answer_form(
-                view,
-                question,
-                f"({ascii_lowercase[part]}) {question.prompt}",
-                f"{homework.id} {student.id} {name} {part}",
-                tries[-1].typed if tries else "",
-                partial(_hand_in, seat, homework, student, name, part),
-                button=t("Hand in"),
-                disabled=not homework.tries_left(question, tries),
-            )
-            _draw_mark(view, homework, question, tries)
-    right, count = sum(one.is_right for one in answers), sum(homework.exercises.values())
-    score = t("{title}: {right} of {count} right.", title=homework.title, right=right, count=count)
-    state = t("Solutions appear when your teacher closes it.") if homework.is_open else t("It has closed.")
-    view.screen.draw(Text(t.sentences(score, state), "advice"))
 
 
 def pick_homework(view: View, every: list[Homework]) -> Homework:
@@ -93,24 +66,3 @@ def _ask_who(view: View, seat: Seat) -> None:
         st.form_submit_button(t("Start"), key="start", on_click=attempt("sign in", sign_in), type="primary")
         draw_refusal(view, "sign in")
     view.screen.draw(Text(t("Your teacher sees your name, your number and your answers."), "remark"))
-
-
-def _hand_in(seat: Seat, homework: Homework, student: Student, name: str, part: int, typed: str) -> None:
-    if seat.room.roster.student_at(seat.browser) != student:
-        raise InputError(
-            "This number has moved to another browser, so the answer was not counted.", code="number_moved"
-        )
-    seat.room.gradebook.answer(homework, student, name, part, typed)
-
-
-def _draw_mark(view: View, homework: Homework, question: Question, tries: list[Answer]) -> None:
-    t, left = view.t, homework.tries_left(question, tries)
-    if tries and tries[-1].is_right:
-        st.success(t("Saved, and right: {answer}.", answer=tries[-1].reading))
-    elif tries:
-        wrong = t("Saved, but not right: {answer}.", answer=tries[-1].reading)
-        view.screen.draw(Text(t.sentences(wrong, question.hint), "warning"))
-    if left:
-        view.screen.draw(Text(t("{count} {count:try|tries} left.", count=left), "remark"))
-    if not homework.is_open:
-        view.screen.draw(Lines(t("Solution"), (*question.solution, t("The answer is {answer}.", answer=question.key))))

@@ -1,19 +1,25 @@
 """All that we take from Streamlit's private parts, or change in them. `check` tells at start-up if one has moved."""
 
+from collections import deque
 from collections.abc import Callable
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+from streamlit import config, net_util, runtime
+from streamlit.dataframe_util import convert_pandas_df_to_arrow_table as as_arrow
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState, get_session_state
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_core.inputs import MAX_BYTES
 
-__all__ = ["UploadedFile"]
+__all__ = ["UploadedFile", "as_arrow"]
+
+BATCH_SECONDS = 0.1
 
 
 def check() -> None:
@@ -22,6 +28,7 @@ def check() -> None:
         (net_util, "get_external_ip get_internal_ip"),
         (MultiPartParser, "spool_max_size"),
         (state, "_yield_callback _state._get_widget_id _state._new_widget_state.states"),
+        (AppSession, "_on_scriptrunner_event _handle_scriptrunner_event_on_event_loop _call_soon_on_event_loop"),
         (runtime.Runtime, "is_active_session close_session uploaded_file_mgr"),
         (MemoryUploadedFileManager, "remove_file get_stats"),
     ]
@@ -33,7 +40,7 @@ def check() -> None:
 
 
 def adapt() -> None:
-    """Three habits that no setting turns off."""
+    """Habits that no setting turns off."""
     # To judge a websocket from an unknown origin, Streamlit would ask outside hosts for this machine's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     # Starlette would spool any upload over 1 MB to a temporary file.
@@ -42,6 +49,25 @@ def adapt() -> None:
     # stores a choice. Drawing still ends the run.
     never: Callable[[Any], Callable[[], None]] = lambda _: lambda: None  # noqa: E731
     SafeSessionState._yield_callback = property(never, lambda *_: None)  # type: ignore[assignment]
+    # Each run would gather the theme from all the settings, six times.
+    config.get_options_for_section = cache(config.get_options_for_section)
+    # Each element would wake the server's thread to be sent alone, which costs as much as drawing it.
+    AppSession._on_scriptrunner_event = _send_in_batches  # type: ignore[method-assign, assignment]
+
+
+def _send_in_batches(session: AppSession, sender: object, event: ScriptRunnerEvent, **details: Any) -> None:
+    """What a run draws is sent when it ends or, in a long run, after a short wait."""
+    held = vars(session).setdefault("held_events", deque())
+    held.append(partial(session._handle_scriptrunner_event_on_event_loop, sender, event, **details))  # type: ignore[arg-type]
+
+    def send() -> None:
+        while held:
+            held.popleft()()
+
+    if event is ScriptRunnerEvent.SHUTDOWN:
+        session._call_soon_on_event_loop(send)
+    elif len(held) == 1:
+        session._event_loop.call_soon_threadsafe(session._event_loop.call_later, BATCH_SECONDS, send)
 
 
 def came_from_browser(key: str) -> bool:

@@ -1,5 +1,7 @@
 """The pages, and the menu along the top."""
 
+from copy import copy
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -39,15 +41,18 @@ def page_path(name: str) -> Path:
 
 
 def chosen_page(t: Translator) -> st.Page:
-    """The pages are made once for each visitor and language: they are slow to make, and hold a run's state."""
     seat = current_seat()
     absent = ("homework", "class") if seat is None else () if seat.is_teacher else ("class",)
-    key = f"pages {t.language} {absent}"
-    if key not in st.session_state:
-        learn = {name: title for name, title in LEARN.items() if name not in absent}
-        # A group with no heading is spread along the top, which leaves the Analyse pages one click apart.
-        st.session_state[key] = {
-            heading: [st.Page(page_path(name), title=t.say(title), url_path=name) for name, title in pages.items()]
-            for heading, pages in {"": ANALYSE, t("Apply"): APPLY, t("Learn"): learn}.items()
-        }
-    return st.navigation(dict(st.session_state[key]), position="top", expanded=True)
+    # A page is slow to make, and holds a run's state.
+    pages = {heading: list(map(copy, pages)) for heading, pages in _pages(t, absent).items()}
+    return st.navigation(pages, position="top", expanded=True)
+
+
+@cache
+def _pages(t: Translator, absent: tuple[str, ...]) -> dict[str, list[st.Page]]:
+    learn = {name: title for name, title in LEARN.items() if name not in absent}
+    # A group with no heading is spread along the top, which leaves the Analyse pages one click apart.
+    return {
+        heading: [st.Page(page_path(name), title=t.say(title), url_path=name) for name, title in pages.items()]
+        for heading, pages in {"": ANALYSE, t("Apply"): APPLY, t("Learn"): learn}.items()
+    }

@@ -11,7 +11,8 @@ import streamlit as st
 
 from pca_dashboard.classroom.room import Room
 from pca_dashboard.classroom.votes import question_name
-from pca_dashboard.ui.entrance import BROWSER_COOKIE, TEACHER_COOKIE, known_browser, the_room
+from pca_dashboard.ui.endpoints import known_browser
+from pca_dashboard.ui.entrance import BROWSER_COOKIE, TEACHER_COOKIE, the_room
 
 Result = TypeVar("Result")
 

@@ -36,6 +36,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     invitation.announce()
     gc.collect()
     gc.freeze()
+    gc.set_threshold(20_000)
     collector = asyncio.create_task(_tidy_up())
     yield
     collector.cancel()
@@ -47,7 +48,6 @@ async def _tidy_up() -> None:
         await asyncio.sleep(TIDYING_SECONDS)
         for session in UPLOADS.sweep(monotonic()):
             internals.close_session(session)  # its tab will carry on from its own copy of the visit
-        gc.collect()
 
 
 def apologize(_: Exception) -> bool:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from pca_dashboard.topics import ratings, solution
@@ -18,10 +19,10 @@ def choose_names(view: View) -> None:
 
     with st.popover(view.t("Name the components"), icon=":material/edit:"):
         shown = solution.shown(view.study)
-        sizes = shown.plain_loadings.iloc[:, :MOST_NAMED].abs()
-        for code in shown.codes[: min(view.study.k, MOST_NAMED)]:
+        loadings = shown.plain_loadings
+        for code, column in zip(shown.codes[: min(view.study.k, MOST_NAMED)], loadings.to_numpy().T, strict=False):
             name = Binding(f"name {code}", shown.names.get(code, ""), partial(store, code))
-            strongest = view.t("{names}", names=sizes[code].nlargest(3).index.tolist())
+            strongest = view.t("{names}", names=loadings.index[np.argsort(-np.abs(column))[:3]].tolist())
             st.text_input(code, max_chars=LONGEST_NAME, placeholder=strongest, width=380, **name.arguments())
 
 

@@ -44,6 +44,14 @@ class View:
         waiting = partial(busy, self.t("Working…"))
         return Study(self.visit.project, self.t, self.visit.find, waiting=waiting)
 
+    @cached_property
+    def _drawn(self) -> Study:
+        """The topics that were opened shape only reports and predictions. Without them, more visitors share blocks."""
+        project = self.visit.project
+        if project["new_rows"] or not project["opened"]:
+            return self.study
+        return Study(project.but(opened=()), self.t, self.visit.find, waiting=self.study.waiting)
+
     @property
     def has_data(self) -> bool:
         try:
@@ -99,7 +107,7 @@ class View:
 
     def blocks(self, build: Builder, *args: Hashable) -> list[Block]:
         """`build(study, t, *args)`, from the cache if anyone has asked this of the same data before."""
-        return self.study.blocks(build, *args)
+        return self._drawn.blocks(build, *args)
 
     def show(self, build: Builder, *args: Hashable) -> None:
         self.screen.draw(*self.blocks(build, *args))

@@ -1,4 +1,4 @@
-// Follows the class over plain HTTP, which costs the server far less than a run of the page.
+// Follows the class over plain HTTP, which costs the server far less than a run of the page. It follows forms.js.
 // The first line of the news is for everyone. The second counts the ballots, for the teacher's bars.
 export default function ({ data, setTriggerValue }) {
   const listener = (window.pcaNews ??= {});
@@ -7,7 +7,8 @@ export default function ({ data, setTriggerValue }) {
 }
 
 async function listen(listener) {
-  const ballot = ballotBox(() => `class-vote?lang=${listener.data.lang}`);
+  const address = () => `class-vote?lang=${listener.data.lang}`;
+  const draw = ballotBox(address, () => listener.data.failure);
   for (let shown; ; await new Promise((done) => setTimeout(done, listener.data.is_teacher ? 700 : 2000))) {
     if (document.hidden) continue;
     try {
@@ -15,7 +16,7 @@ async function listen(listener) {
       const { is_teacher, lang, news: known } = listener.data;
       const part = (text) => (is_teacher ? text : text.split("\n")[0]);
       if (known && part(news) !== part(known)) listener.setTriggerValue("heard", Date.now());
-      if (!is_teacher && shown !== lang + part(news)) await ballot.refresh();
+      if (!is_teacher && shown !== lang + part(news)) draw(await ask(address()));
       shown = lang + part(news);
     } catch {
       // The server is away. Streamlit says so, and the next round tries again.
@@ -23,30 +24,10 @@ async function listen(listener) {
   }
 }
 
-async function ask(address, options) {
-  const response = await fetch(address, { signal: AbortSignal.timeout?.(5000), ...options });
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
-}
-
-function ballotBox(address) {
+function ballotBox(address, failure) {
   const box = document.querySelector(".stApp").appendChild(document.createElement("div"));
-  const dialog = () => box.querySelector("dialog");
-  let drawn = "";
-  const draw = (html) => {
-    if (html === drawn) return; // which keeps an answer that is half typed
-    const hidden = dialog()?.open === false && dialog().id;
-    box.innerHTML = drawn = html;
-    if (html && dialog().id !== hidden) dialog().showModal();
-  };
-  box.className = "ballot";
-  box.onclick = ({ target }) => void (target.matches(".back") && dialog().showModal());
-  box.onsubmit = async (event) => {
-    if (!event.target.matches(".answer")) return;
-    event.preventDefault();
-    const body = new URLSearchParams(new FormData(event.target));
-    if (event.submitter?.name) body.set("answer", event.submitter.value);
-    draw(await ask(address(), { method: "POST", body }));
-  };
-  return { refresh: async () => draw(await ask(address())) };
+  const open = (closed) => box.querySelector(`dialog:not([id="${closed}"])`)?.showModal();
+  box.className = "ballot plain-forms";
+  box.onclick = ({ target }) => void (target.matches(".back") && open());
+  return plainForms(box, address, failure, open);
 }

@@ -9,13 +9,13 @@ from pca_dashboard.blocks import Lines
 from pca_dashboard.classroom.votes import Bar, Vote, on_prediction, on_question
 from pca_dashboard.course.answers import LETTERS, Question
 from pca_dashboard.ui import invitation, teaching
+from pca_dashboard.ui.forms import form_words, forms_component
 from pca_dashboard.ui.questions import draw_given
 from pca_dashboard.ui.seat import Seat, awaited, current_seat
 from pca_dashboard.ui.view import View
 
-HERE = Path(__file__).parent
-STYLE = (HERE / "voting.css").read_text(encoding="utf-8")
-_LISTENER = st.components.v2.component("pca_news", js=(HERE / "voting.js").read_text(encoding="utf-8"))
+STYLE = Path(__file__).with_name("voting.css").read_text(encoding="utf-8")
+_LISTENER = forms_component("voting")
 
 
 def offer_prediction(view: View, name: str) -> None:
@@ -46,7 +46,7 @@ def follow_votes(view: View) -> None:
     if seat and (seat.is_teacher or awaited()):
         _follow(view, seat)
     elif seat:
-        _LISTENER(key="news", data={"lang": view.t.language})
+        _LISTENER(key="news", data=form_words(view.t))
 
 
 @st.fragment
@@ -55,7 +55,7 @@ def _follow(view: View, seat: Seat) -> None:
     news, vote = seat.room.news, seat.room.vote
     if not all(rule(seat.room) for rule in awaited()):
         st.rerun()
-    data = {"lang": view.t.language, "news": news, "is_teacher": seat.is_teacher}
+    data = form_words(view.t) | {"news": news, "is_teacher": seat.is_teacher}
     _LISTENER(key="news", data=data, on_heard_change=lambda: None)
     if vote is None or not seat.is_teacher:
         return
