@@ -94,7 +94,8 @@ class Phone:
         return time.perf_counter() - start
 
     async def hand_in(self, part, answer):
-        question = re.findall(r'name="question" value="(.+?)"', json.loads(self.widgets["sheet"][0].json)["html"])[part]
+        sheet = json.loads(self.widgets[self.key("sheet")][0].json)["html"]
+        question = re.findall(r'name="question" value="(.+?)"', sheet)[part]
         start = time.perf_counter()
         self.text = (await self.get("/class-homework", {"question": question, "answer": answer})).decode()
         return time.perf_counter() - start

@@ -1,6 +1,7 @@
 """Exercises on paper: one HTML file with no script, and nothing to fetch."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from html import escape
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def _sheet(heading: str, exercises: Sequence[Exercise], t: Translator, key: bool
     return f"<article><h1>{escape(heading)}</h1><p>{escape(lead)}</p>{''.join(sections)}</article>"
 
 
+@lru_cache(64)  # a whole class is sent the same one with a vote
 def given_html(exercise: Exercise) -> str:
     if not exercise.symbol:
         return str(exercise.given.to_html(border=0))

@@ -6,13 +6,13 @@ from pathlib import Path
 import streamlit as st
 
 from pca_dashboard.markup import STYLE
-from pca_dashboard.ui import room
 from pca_dashboard.ui.heading import draw_heading
 from pca_dashboard.ui.intake import read_draft
 from pca_dashboard.ui.navigation import chosen_page, is_about_data
 from pca_dashboard.ui.seat import awaited
 from pca_dashboard.ui.sidebar import draw_sidebar
 from pca_dashboard.ui.tab import current_tab
+from pca_dashboard.ui.turns import TURNS
 from pca_dashboard.ui.view import View
 from pca_dashboard.ui.voting import follow_votes
 from pca_dashboard.wording import Translator, translator
@@ -23,6 +23,7 @@ STYLES = STYLE + (HERE / "screen.css").read_text(encoding="utf-8")
 PRESENTING = (HERE / "presenting.css").read_text(encoding="utf-8")
 
 
+@TURNS.take()
 def run() -> None:
     tab = current_tab()
     t = translator(tab.visit.place.lang)
@@ -35,12 +36,9 @@ def run() -> None:
         with status:
             read_draft(tab.visit, t)
     with keeper:
-        tab.keep()  # before the page, which may take long
-        if is_about_data(tab.page, tab.visit.place.worked):
-            room.watch()
+        kept = tab.keep()  # before the page, which may take long
     if tab.waiting:
         return
-    kept = tab.visit.to_json()
     view = st.session_state["view"] = View(tab.visit, tab.page)
     awaited().clear()
     if is_about_data(tab.page, view.place.worked):
@@ -51,8 +49,11 @@ def run() -> None:
     with view.refusing():
         page.run()
     follow_votes(view)
-    if tab.visit.to_json() != kept:
+    if tab.visit.project != view.project:
         st.rerun()
+    if tab.visit.to_json() != kept:
+        with keeper:
+            tab.keep("after the page")
 
 
 @cache

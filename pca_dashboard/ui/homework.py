@@ -35,7 +35,7 @@ def draw_homework(view: View, seat: Seat) -> None:
         exercise = seat.room.gradebook.exercise(homework, student, name, t)
         draw_given(view, exercise)
         sheet = answer_sheet(seat.room.gradebook, homework, student, exercise, t)
-        _SHEET(key="sheet", data=form_words(t) | {"html": sheet})
+        _SHEET(key=f"sheet {homework.id} {name}", data=form_words(t) | {"html": sheet})
     view.screen.draw(Text(t("Answer to two decimals, but keep more while you work."), "remark"))
 
 

@@ -4,8 +4,8 @@ const SLACK = 1.04; // labels have this much room to spare
 // What the server was told and has not yet taken up. Telling it twice would start long work over again.
 const told = (window.pcaRoom ??= {});
 
-export default function ({ data, setTriggerValue }) {
-  told.stop?.(); // Streamlit calls this again for new data, but cleans up only when the component goes
+function watchRoom(data, setTriggerValue) {
+  told.stop?.(); // this is called again after each click
   let timer;
   const watcher = new ResizeObserver(([{ contentRect }]) => {
     const width = data.steps.findLast((step) => step <= SLACK * contentRect.width) ?? data.steps[0];
@@ -24,5 +24,4 @@ export default function ({ data, setTriggerValue }) {
     watcher.disconnect();
     clearTimeout(timer);
   };
-  return told.stop;
 }

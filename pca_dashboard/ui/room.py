@@ -1,6 +1,4 @@
-"""The room that the visitor's browser has for figures."""
-
-from pathlib import Path
+"""The room that the visitor's browser has for figures. room.js tells it, as a part of the tab's script."""
 
 import streamlit as st
 
@@ -9,8 +7,6 @@ from pca_dashboard.figures.screen import Viewport
 # There are only a few steps, so that a class shares each finished figure.
 PHONE, LAPTOP = 340, 880
 STEPS = (280, PHONE, 520, 700, LAPTOP, 1100, 1340)
-
-_SCRIPT = st.components.v2.component("pca_room", js=Path(__file__).with_name("room.js").read_text(encoding="utf-8"))
 
 
 def viewport(presenting: bool = False) -> Viewport:
@@ -25,10 +21,10 @@ def viewport(presenting: bool = False) -> Viewport:
     return Viewport(width, 330 if width <= LAPTOP else 420, font_size, touch)
 
 
-def watch() -> None:
-    assumed = viewport()
-    _SCRIPT(key="room", data={"steps": STEPS, "width": assumed.width, "touch": assumed.touch}, on_room_change=_remember)
+def assumed() -> dict[str, object]:
+    known = viewport()
+    return {"steps": STEPS, "width": known.width, "touch": known.touch}
 
 
-def _remember() -> None:
-    st.session_state["told room"] = st.session_state["room"].room
+def remember(key: str) -> None:
+    st.session_state["told room"] = st.session_state[key].room

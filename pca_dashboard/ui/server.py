@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from time import monotonic
 
+import psutil
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -21,7 +22,7 @@ from pca_dashboard.ui.uploads import UPLOADS, UploadGate
 from pca_dashboard.wording import translator
 
 SHELL = Path(__file__).with_name("shell.py")
-TIDYING_SECONDS = 10
+TIDYING_SECONDS, QUIET_PERCENT, MOST_GARBAGE_BYTES = 10, 20, 200_000_000
 MIDDLEWARE = [Middleware(Compression), Middleware(Entrance), Middleware(UploadGate)]
 
 
@@ -36,18 +37,22 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     invitation.announce()
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000)  # so that most of what a run makes has gone before the collector looks
     collector = asyncio.create_task(_tidy_up())
     yield
     collector.cancel()
 
 
 async def _tidy_up() -> None:
-    """Streamlit would collect garbage after every click, at more than the click's own cost."""
+    """A full collection of garbage stops the whole class, so it waits for a quiet moment, or for memory to grow."""
+    process, usual_bytes = psutil.Process(), 0
     while True:
         await asyncio.sleep(TIDYING_SECONDS)
         for session in UPLOADS.sweep(monotonic()):
             internals.close_session(session)  # its tab will carry on from its own copy of the visit
+        if process.cpu_percent() < QUIET_PERCENT or process.memory_info().rss > usual_bytes + MOST_GARBAGE_BYTES:
+            gc.collect()
+            usual_bytes = process.memory_info().rss
 
 
 def apologize(_: Exception) -> bool:

@@ -5,6 +5,9 @@ const EDIT_PATIENCE_MS = 1500;
 
 export default function ({ data, setTriggerValue }) {
   const tab = (window.pcaTab ??= watchConnection(watchClicks()));
+  if (data.room) watchRoom(data.room, setTriggerValue);
+  if (tab.latest?.session === data.session && tab.latest.run > data.run) return; // two copies can arrive together
+  tab.latest = data;
   tab.wake = () => setTriggerValue("found", Date.now());
   tab.editedAt = 0;
   const kept = JSON.parse(sessionStorage.getItem(KEY));

@@ -7,11 +7,14 @@ from uuid import uuid4
 
 import streamlit as st
 
-from pca_dashboard.ui import internals, link
+from pca_dashboard.ui import internals, link, room
+from pca_dashboard.ui.navigation import is_about_data
 from pca_dashboard.ui.visit import Place, Visit
 from pca_dashboard.wording import LANGUAGES
 
-_SCRIPT = st.components.v2.component("pca_tab", js=Path(__file__).with_name("tab.js").read_text(encoding="utf-8"))
+_SCRIPT = st.components.v2.component(
+    "pca_tab", js="".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("room.js", "tab.js"))
+)
 
 
 @dataclass
@@ -32,14 +35,17 @@ class Tab:
             self.visit.shelf, self.visit.past = [], []
         self.page = page
 
-    def keep(self, key: str = "tab") -> None:
-        """Hand the browser its copy and its link. A dialog runs alone, so it does this too, under its own `key`."""
+    def keep(self, key: str = "tab") -> str:
+        """Hand the browser its copy and its link, and return the copy. A dialog runs alone, so it does this too."""
         self.runs += 1
-        state = {"session": self.session, "run": self.runs, "asking": self.asking, "waiting": self.waiting}
-        copy = {"visit": self.visit.to_json(), "link": link.link_to(self.visit, self.page)}
-        _SCRIPT(key=key, data=state | copy, on_found_change=partial(self._carry_on, key))
+        copy, has_figures = self.visit.to_json(), key == "tab" and is_about_data(self.page, self.visit.place.worked)
+        data = {"session": self.session, "run": self.runs, "asking": self.asking, "waiting": self.waiting}
+        data |= {"visit": copy, "link": link.link_to(self.visit, self.page), "room": has_figures and room.assumed()}
+        carry_on, resize = partial(self._carry_on, key), partial(room.remember, key)
+        _SCRIPT(key=key, data=data, on_found_change=carry_on, on_room_change=resize)
         if not self.waiting:
             self.visit.track_files(internals.session_id())
+        return copy
 
     def _carry_on(self, key: str) -> None:
         found = st.session_state[key].found

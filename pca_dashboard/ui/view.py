@@ -32,6 +32,7 @@ UPDATE_SECONDS = 0.25
 class View:
     def __init__(self, visit: Visit, page: str) -> None:
         self.visit, self.page, self.place = visit, page, visit.place
+        self.project = visit.project  # if drawing changes it, the page is drawn again
         self.t = t = translator(visit.place.lang)
         self.title = title_of(visit.project.source, t)
         names = (self.title.rsplit(".", 1)[0], t.basis(visit.project.settings.basis))
@@ -114,11 +115,16 @@ class View:
 
     def open(self, topic: Topic, **first_choices: Any) -> None:
         """A topic that is reported on request goes into the reports from now on, and may make some choices once."""
-        opened = self.visit.project.of(Contents).opened
-        if topic.on_request is not None and topic.code not in opened:
-            self.visit.project = self.visit.project.but(opened=(*opened, topic.code))
-            self.change(**first_choices)  # a step of its own, so that Undo does not open the topic again
-            st.rerun()  # now, or the page would be built for the old project and then again for the new one
+        visit = self.visit
+        opened = visit.project.of(Contents).opened
+        if topic.on_request is None or topic.code in opened:
+            return
+        before, past = visit.project, visit.past
+        visit.project = before.but(opened=(*opened, topic.code))
+        self.change(**first_choices)  # a step of its own, so that Undo does not open the topic again
+        if visit.project.settings != before.settings:
+            st.rerun()  # now, or the page would be built for the old analysis and then again for the new one
+        self.project, visit.past = visit.project, past  # these only record what is on the screen
 
     def lead(self, topic: Topic) -> None:
         """Open a topic, and show its finding."""

@@ -71,12 +71,16 @@ def test_homework_from_setting_to_marks_with_a_killed_server_between(visit, reco
 
         student = visit(f"{server.url}/homework", **PHONE)
         sign_in(student, "202312345678", "=张三")
+        student.get_by_label("(c)").fill("half typed")
         hand_in(student, "0, 0")
         expect(student.get_by_text("2 tries left")).to_be_visible()
+        expect(student.get_by_label("(c)")).to_have_value("half typed")
         expect(student.get_by_text("Solution", exact=True)).to_have_count(0)
         code = re.search(r"code, (\w+):", student.get_by_text("Write down").inner_text())[1]
         hand_in(student, eigenvalues_on(student))
         expect(student.get_by_text("Saved, and right")).to_be_visible()
+    student.get_by_label("(c)").press("Enter")
+    expect(student.get_by_text("may not be saved")).to_be_attached()
     # That was SIGKILL. Cookies know no ports, so to the browsers the next server is the same one.
     with serving("--records", records) as server:
         student.goto(f"{server.url}/homework")

@@ -43,7 +43,7 @@ def test_tables_in_chinese(analyze):
 
 
 def test_a_name_cannot_steer_the_terminal(analyze, tmp_path):
-    (tmp_path / "odd.csv").write_text("a\x1b[2Jb,c\n1.5,2\n2.5,1\n7,4\n3,9\n")
+    (tmp_path / "odd.csv").write_text("a\x1b[2Jb,c\n" + "1.5,2\n2.5,1\n7,4\n3,9\n" * 10)
     assert "a [2Jb" in analyze(tmp_path / "odd.csv")
 
 

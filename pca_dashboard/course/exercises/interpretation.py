@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from pca_core import Matrix, fit
 from pca_dashboard.course.answers import Question, written
-from pca_dashboard.course.exercises.variants import SUBSCRIPTS, Draw, Exercise, decimals
+from pca_dashboard.course.exercises.variants import SUBSCRIPTS, Draw, Exercise, decimals, solved
 from pca_dashboard.wording import Translator
 
 
@@ -59,7 +58,7 @@ def two_pairs(draw: Draw) -> pd.DataFrame:
     cells = np.zeros((4, 4))
     cells[:2, 2:] = across + np.reshape(draw.several(4, range(10)), (2, 2))
     cells[[0, 2], [1, 3]] = across + np.array(draw.several(2, range(25, 51)))
-    loadings = fit(Matrix(np.eye(4) + (cells + cells.T) / 100)).loadings.iloc[:, :2]
+    loadings = solved(np.eye(4) + (cells + cells.T) / 100).loadings.iloc[:, :2]
     return loadings * np.sign(loadings.iloc[0])
 
 

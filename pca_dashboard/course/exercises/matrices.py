@@ -8,9 +8,9 @@ from math import gcd
 import numpy as np
 import pandas as pd
 
-from pca_core import Matrix, PCAResult, fit
+from pca_core import PCAResult
 from pca_dashboard.course.answers import Question, written
-from pca_dashboard.course.exercises.variants import SIGNS, SUBSCRIPTS, Draw, Exercise, factor
+from pca_dashboard.course.exercises.variants import SIGNS, SUBSCRIPTS, Draw, Exercise, factor, solved
 from pca_dashboard.wording import Translator
 
 DIRECTIONS = [(a, b) for b in range(1, 6) for a in (2, 1, 3, 4, 5) if a != b and gcd(a, b) == 1]
@@ -49,7 +49,7 @@ def two_covariances(draw: Draw, t: Translator) -> Exercise:
     low, stretch = draw.between(4, 30), draw.between(1, 3)
     high = low + stretch * (a * a + b * b)
     cells = low * np.eye(2) + stretch * np.outer([a, b], [a, b])
-    result = fit(Matrix(cells), "covariance")
+    result = solved(cells, "covariance")
     share = result.proportion["PC1"]
     row = f"({written(cells[0, 0])} − {high})x₁ + {factor(cells[0, 1])}x₂ = 0"
     questions = [
@@ -73,7 +73,7 @@ def two_correlations(draw: Draw, t: Translator) -> Exercise:
     x1, x2 = draw.between(1, 9), draw.between(2, 9) * draw.choice(SIGNS)
     r = sign * size
     cells = np.array([[s1 * s1, r * s1 * s2], [r * s1 * s2, s2 * s2]]).round(2)
-    result = fit(Matrix(cells))
+    result = solved(cells)
     u = result.eigenvectors["PC1"].to_numpy()
     score = np.sign(u[0]) * u @ [x1 / s1, x2 / s2]
     questions = [
@@ -115,7 +115,7 @@ def three_covariances(draw: Draw, t: Translator) -> Exercise:
     asked = draw.choice(pair)
     cells = np.diag([float(own)] * 3)
     cells[np.ix_(pair, pair)] = [[centre + half, shared], [shared, centre - half]]
-    result = fit(Matrix(cells), "covariance")
+    result = solved(cells, "covariance")
     u = result.eigenvectors["PC1"] * np.sign(result.eigenvectors.iat[second, 0])
     entries = {first: written(shared), second: f"√{square} − {half}", alone: "0"}
     vector = ", ".join(entries[index] for index in range(3))
@@ -138,7 +138,7 @@ def three_correlations(draw: Draw, t: Translator) -> Exercise:
     first, second = others = [index for index in range(3) if index != hub]
     cells = np.eye(3)
     cells[hub, others] = cells[others, hub] = a, b
-    result = fit(Matrix(cells))
+    result = solved(cells)
     u = result.eigenvectors["PC1"] * np.sign(result.eigenvectors.iat[hub, 0])
     root = f"√{a * a + b * b:.4g}"
     entries = {hub: root, first: written(a), second: written(b)}

@@ -5,11 +5,11 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from pca_core import Matrix, fit
+from pca_core import fit
 from pca_dashboard.course.answers import Question, written
 from pca_dashboard.course.exercises.interpretation import squares, two_pairs
 from pca_dashboard.course.exercises.matrices import DIRECTIONS, quadratic_question
-from pca_dashboard.course.exercises.variants import SIGNS, Draw, Exercise, decimals, products
+from pca_dashboard.course.exercises.variants import SIGNS, Draw, Exercise, decimals, products, solved
 from pca_dashboard.wording import Translator
 
 # The places of five points along PC1 and along PC2. Both lists sum to 0, and so do their products.
@@ -77,7 +77,7 @@ def standardized_scores(draw: Draw, t: Translator) -> Exercise:
     deviations = np.array(draw.several(3, [5, 10]))
     cells = np.zeros((3, 3))
     cells[np.triu_indices(3, 1)] = np.array(draw.several(3, range(30, 71))) / 100
-    result = fit(Matrix(np.eye(3) + cells + cells.T))
+    result = solved(np.eye(3) + cells + cells.T)
     u, value = result.eigenvectors["PC1"].round(3).tolist(), round(result.eigenvalues["PC1"], 2)
     marks, score = means + z * deviations, z @ u
     working = (f"({written(x)} − {mean}) / {s}" for x, mean, s in zip(marks, means, deviations, strict=True))

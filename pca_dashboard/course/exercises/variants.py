@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import permutations
 from typing import TypeVar
 
 import pandas as pd
 
+from pca_core import Matrix, PCAResult, fit
+from pca_core.inputs import Basis, Floats
 from pca_dashboard.course.answers import LETTERS, Question, written
 
 Option = TypeVar("Option")
@@ -26,6 +29,16 @@ class Exercise:
     symbol: str
     given: pd.DataFrame
     questions: Sequence[Question]
+
+
+def solved(cells: Floats, basis: Basis = "correlation") -> PCAResult:
+    """Homework asks for the same matrix in each language, and the result is most of the work."""
+    return _solved(tuple(map(tuple, cells)), basis)
+
+
+@lru_cache(16)
+def _solved(rows: tuple[tuple[float, ...], ...], basis: Basis) -> PCAResult:
+    return fit(Matrix(rows), basis)
 
 
 class Draw:
