@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -171,7 +172,7 @@ class Matrix:
         self.values = _symmetric(_as_frame(values))
         self.variables: tuple[str, ...] = tuple(self.values.columns.tolist())
         self.n, self.notices, self.reading = n, notices, reading
-        diagonal = np.diag(self.values)
+        diagonal = np.diag(self.values.to_numpy())
         self.is_correlation = bool(np.allclose(diagonal, 1, rtol=0, atol=1e-9))
         self.deviations: Floats | None = None if self.is_correlation else np.sqrt(diagonal)
         if deviations is not None:
@@ -266,7 +267,13 @@ def _as_frame(values: Any) -> pd.DataFrame:
             code="not_two_dimensions",
             shape=str(array.shape),
         )
-    return pd.DataFrame(array, columns=[f"X{place + 1}" for place in range(array.shape[1])], copy=False)
+    return pd.DataFrame(array, columns=_numbered(array.shape[1]).copy(), copy=False)
+
+
+@lru_cache(8)
+def _numbered(count: int) -> pd.Index:
+    """Making these names would take a tenth of the time of a small fit."""
+    return pd.Index([f"X{place + 1}" for place in range(count)])
 
 
 def as_pandas(values: Any) -> pd.DataFrame | None:

@@ -10,12 +10,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from pca_core.errors import Caution, Cure, InputError, Message, Notice
 from pca_core.inputs import MAX_SHORT_SIDE, Matrix, Observations, as_input
 from pca_core.moments import Moments, accumulate
 from pca_core.progress import Progress
 from pca_core.reading.pieces import read_pieces
+
+FEW_VARIABLES = 200  # their cross-products take less time than parsing does
 
 
 def summarize(
@@ -63,7 +66,9 @@ def summarize(
     pieces = iter(source)
     first = as_input(next(pieces, pd.DataFrame()))
     names = _checked(variables, first)
-    tally = reduce(_Tally.joined, (_tally(piece, names) for piece in chain([first], pieces)))
+    # After a product, the threads of BLAS spin for a while, on the cores that should be parsing the next piece.
+    with threadpool_limits(1 if len(names) <= FEW_VARIABLES else None, "blas"):
+        tally = reduce(_Tally.joined, (_tally(piece, names) for piece in chain([first], pieces)))
     roles = [notice for notice in first.notices if notice.code == "role" and variables is None]
     settled = (type(each)(each.template, code="first_roles", cures=each.cures, **each.values) for each in roles)
     return _matrix(replace(tally, notices=(*settled, *tally.notices)), names, ddof)

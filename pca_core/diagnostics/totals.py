@@ -31,7 +31,7 @@ def row_total_correlation(data: Data) -> float:
     1.0
     """
     result = as_result(data)
-    correlation = _correlation(result, slice(None), _cells(result, slice(None)))
+    correlation = _correlation(result, slice(None), _totals(_cells(result, slice(None))))
     if np.isnan(correlation):
         raise NotApplicable("Every row has the same total.", code="equal_totals")
     return correlation
@@ -46,11 +46,13 @@ def row_total_notices(result: PCAResult) -> tuple[Notice, ...]:
         return ()
     rows = slice(None, None, max(1, n // TYPICAL_ROWS))
     cells = _cells(result, rows)
-    totals = np.nansum(cells, axis=1)
     is_rating = np.nanmax(cells) <= HIGHEST_RATING and not (cells > np.floor(cells)).any()
-    if np.nanmin(cells) < 0 or is_rating or totals.max() < UNEQUAL * totals.min():
+    if np.nanmin(cells) < 0 or is_rating:
         return ()
-    correlation = _correlation(result, rows, cells)
+    totals = _totals(cells)
+    if totals.max() < UNEQUAL * totals.min():
+        return ()
+    correlation = _correlation(result, rows, totals)
     if not abs(correlation) >= CLOSE:
         return ()
     cures = [
@@ -68,13 +70,18 @@ def row_total_notices(result: PCAResult) -> tuple[Notice, ...]:
 
 
 def _cells(result: PCAResult, rows: slice) -> Floats:
-    table = result.observations.table.iloc[result.positions[rows]]
-    cells: Floats = table[result._model.transformation.names].to_numpy(dtype=float, na_value=np.nan)
+    table = result.observations.table[result._model.transformation.names].to_numpy(dtype=float, na_value=np.nan)
+    cells: Floats = table[rows] if len(table) == len(result.positions) else table[result.positions[rows]]
     return cells
 
 
-def _correlation(result: PCAResult, rows: slice, cells: Floats) -> float:
-    totals, first = np.nansum(cells, axis=1), result.project(result.values[rows], 1)[:, 0]
+def _totals(cells: Floats) -> Floats:
+    """`np.nansum` would copy the cells."""
+    return np.sum(cells, axis=1, where=~np.isnan(cells))
+
+
+def _correlation(result: PCAResult, rows: slice, totals: Floats) -> float:
+    first = result.project(result.values[rows], 1)[:, 0]
     if np.ptp(totals) <= 1e-12 * np.abs(totals).max():
         return np.nan
     forms = [totals, np.log(totals)] if totals.min() > 0 else [totals]

@@ -7,6 +7,7 @@ import codecs
 import gzip
 import io
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -77,37 +78,41 @@ def _parquet_pieces(file: IO[bytes], options: Options) -> Iterator[tuple[Observa
 def _text_pieces(file: Any, options: Options) -> Iterator[Observations]:
     if file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # a line feed is two bytes there
         file, options = codecs.EncodedFile(file, "utf-8", "utf-16"), replace(options, encoding="utf-8")
-    start = _whole_records(file, FIRST_BYTES)
+    start = _whole_records(file, b"", FIRST_BYTES)
     first = _read(start, options)
     reading = first.reading
     assert reading and reading.rows and reading.header is not None
     top = reading.rows[0] - 1
     header = b"".join(islice(io.BytesIO(start), top, top + reading.header))
     size = min(PIECE_BYTES, PIECE_CELLS * len(start) // first.table.size)
+    has_fractions = (first.table[list(first.numeric)].to_numpy() % 1 > 0).any()
     options = replace(
         options,
         # Plain ASCII and whole numbers tell nothing yet, so a later piece may still find the encoding or the mark.
         encoding=options.encoding or (None if start.isascii() else reading.encoding),
-        decimal=options.decimal or (reading.decimal if reading.decimal == "," else None),
+        decimal=options.decimal or (reading.decimal if reading.decimal == "," or has_fractions else None),
         separator=reading.separator,
         header=reading.header,
         scales=tuple((name, tuple(scale.items())) for name, scale in first.scales.items()) or options.scales,
     )
     yield first
-    while records := _whole_records(file, size):
-        try:
-            yield _read(header + records, options)
-        except InputError as error:
-            is_footnote = len(records) < FIRST_BYTES and error.code in ("empty", "no_numbers", "too_few_rows")
-            if not is_footnote:
-                raise
+    with ThreadPoolExecutor(1) as pool:  # the next piece is fetched while this one is parsed
+        fetched = pool.submit(_whole_records, file, header, size)
+        while (piece := fetched.result()) != header:
+            fetched = pool.submit(_whole_records, file, header, size)
+            try:
+                yield _read(piece, options)
+            except InputError as error:
+                is_footnote = len(piece) < FIRST_BYTES and error.code in ("empty", "no_numbers", "too_few_rows")
+                if not is_footnote:
+                    raise
 
 
-def _whole_records(file: IO[bytes], size: int) -> bytes:
-    """About `size` bytes, up to a line end that is outside quotes."""
+def _whole_records(file: IO[bytes], header: bytes, size: int) -> bytes:
+    """The header and about `size` more bytes, up to a line end that is outside quotes."""
     parts = [file.read(size), file.readline(PIECE_BYTES)]
     quotes = sum(part.count(b'"') for part in parts if b'"' in part)
     while quotes % 2 and parts[-1] and len(parts) < MOST_LINES_IN_A_CELL:
         parts.append(file.readline(PIECE_BYTES))
         quotes += parts[-1].count(b'"')
-    return b"".join(parts)
+    return b"".join([header, *parts])

@@ -22,7 +22,7 @@ from pca_dashboard.ui.uploads import UPLOADS, UploadGate
 from pca_dashboard.wording import translator
 
 SHELL = Path(__file__).with_name("shell.py")
-TIDYING_SECONDS, QUIET_PERCENT, MOST_GARBAGE_BYTES = 10, 20, 200_000_000
+TIDYING_SECONDS, MOST_GARBAGE_BYTES = 10, 100_000_000
 MIDDLEWARE = [Middleware(Compression), Middleware(Entrance), Middleware(UploadGate)]
 
 
@@ -44,15 +44,21 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 async def _tidy_up() -> None:
-    """A full collection of garbage stops the whole class, so it waits for a quiet moment, or for memory to grow."""
-    process, usual_bytes = psutil.Process(), 0
+    """A full collection of garbage stops the whole class, so it waits until there is much to gain."""
+    process = psutil.Process()
+
+    def spare_bytes() -> int:
+        return int(process.memory_info().rss) - UPLOADS.held
+
+    least = spare_bytes()
     while True:
         await asyncio.sleep(TIDYING_SECONDS)
         for session in UPLOADS.sweep(monotonic()):
             internals.close_session(session)  # its tab will carry on from its own copy of the visit
-        if process.cpu_percent() < QUIET_PERCENT or process.memory_info().rss > usual_bytes + MOST_GARBAGE_BYTES:
+        least = min(least, spare_bytes())
+        if spare_bytes() > least + MOST_GARBAGE_BYTES:
             gc.collect()
-            usual_bytes = process.memory_info().rss
+            least = spare_bytes()
 
 
 def apologize(_: Exception) -> bool:

@@ -57,6 +57,12 @@ class Uploads:
         self._files: dict[tuple[str, str], Upload] = {}
         self._reserved, self._lock = 0, threading.RLock()
 
+    @property
+    def held(self) -> int:
+        """The bytes that the files and their tables are reckoned to take."""
+        with self._lock:
+            return sum(upload.size for upload in self._files.values())
+
     def add(self, key: str, file: File, content: bytes) -> None:
         if not self.find(key, file):
             with self.reserved(len(content)), self._lock:
@@ -95,8 +101,7 @@ class Uploads:
     def reserved(self, size: int, sparing: Upload | None = None) -> Iterator[None]:
         """Set bytes aside. Abandoned files make room, the oldest first, but only if that is enough."""
         with self._lock:
-            held = sum(upload.size for upload in self._files.values())
-            lacking = size + held + self._reserved + internals.bytes_not_taken() - self.budget
+            lacking = size + self.held + self._reserved + internals.bytes_not_taken() - self.budget
             abandoned = [
                 (upload.seen, upload.size, place)
                 for place, upload in self._files.items()

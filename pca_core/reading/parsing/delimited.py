@@ -23,7 +23,7 @@ from pca_core.reading.parsing.grid import BATCH_CELLS, Grid, Mask, Sheet
 
 SAMPLE_BYTES = 1 << 17
 SAMPLE_LINES = 8
-BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 21
 BLOCK_CELLS = 500_000
 
 
