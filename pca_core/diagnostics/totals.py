@@ -77,7 +77,7 @@ def _cells(result: PCAResult, rows: slice) -> Floats:
 
 def _totals(cells: Floats) -> Floats:
     """`np.nansum` would copy the cells."""
-    return np.sum(cells, axis=1, where=~np.isnan(cells))
+    return np.asarray(np.sum(cells, axis=1, where=~np.isnan(cells)))
 
 
 def _correlation(result: PCAResult, rows: slice, totals: Floats) -> float:

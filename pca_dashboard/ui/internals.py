@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Callable
 from functools import cache, partial
+from io import BytesIO
 from operator import attrgetter
 from typing import Any
 
-from starlette.formparsers import MultiPartParser
+from starlette import formparsers
 from streamlit import config, net_util, runtime
 from streamlit.dataframe_util import convert_pandas_df_to_arrow_table as as_arrow
 from streamlit.runtime.app_session import AppSession
@@ -15,18 +16,24 @@ from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState, SessionState, get_session_state
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from pca_core.inputs import MAX_BYTES
-
 __all__ = ["UploadedFile", "as_arrow"]
 
 BATCH_SECONDS = 0.1
+
+
+class _Unspooled(BytesIO):
+    _rolled = False  # tells Starlette that it is in memory
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.getvalue()  # trims the buffer, which a whole read can then share
+        return super().read(size)
 
 
 def check() -> None:
     state = SafeSessionState(SessionState(), lambda: None)
     parts: list[tuple[object, str]] = [
         (net_util, "get_external_ip get_internal_ip"),
-        (MultiPartParser, "spool_max_size"),
+        (formparsers, "SpooledTemporaryFile"),
         (state, "_yield_callback _state._get_widget_id _state._new_widget_state.states"),
         (AppSession, "_on_scriptrunner_event _handle_scriptrunner_event_on_event_loop _call_soon_on_event_loop"),
         (runtime.Runtime, "is_active_session close_session uploaded_file_mgr"),
@@ -43,8 +50,8 @@ def adapt() -> None:
     """Habits that no setting turns off."""
     # To judge a websocket from an unknown origin, Streamlit would ask outside hosts for this machine's address.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    # Starlette would spool any upload over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    # Starlette would spool any upload over 1 MB to a temporary file, and copy it to read it back.
+    formparsers.SpooledTemporaryFile = lambda max_size: _Unspooled()  # type: ignore[attr-defined, assignment]
     # With another click waiting, a run would end at its next look at the session state, and so drop the callback that
     # stores a choice. Drawing still ends the run.
     never: Callable[[Any], Callable[[], None]] = lambda _: lambda: None  # noqa: E731

@@ -141,7 +141,7 @@ def test_a_platforms_own_columns_and_header_rows():
 
 
 @pytest.mark.parametrize(
-    ("code", "share"), [(99, 0.03), (99, 0.3), (9, 0.1), (-1, 0.1), (-3, 0.1), (-9, 0.1), (88, 0.1), (7, 0.1)]
+    ("code", "share"), [(99, 0.03), (99, 0.3), (9, 0.1), (-1, 0.1), (-3, 0.1), (-9, 0.1), (88, 0.1), (7, 0.1), (0, 0.1)]
 )
 @pytest.mark.parametrize("log", [False, True])
 def test_a_code_outside_a_scale_is_a_doubt_in_every_column(code, share, log):
@@ -171,6 +171,8 @@ def test_a_logarithm_hides_no_slip_and_counts_are_not_suspect():
     genes = np.random.default_rng(3).poisson(np.geomspace(0.5, 500, 400), (24, 400))
     for table in (counts, genes, genes[:, :60], genes[:, 60:120]):
         assert pca.suspect_cells(pca.fit(table)).query("is_code").empty
+    cover = DATA.assign(birch=[0.0] * 19 + [0.02, 0.05, 0.02, 0.1, 9.5])
+    assert pca.suspect_cells(cover).empty
 
 
 def test_missing_codes_for_some_columns_or_all():
