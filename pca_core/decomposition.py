@@ -224,7 +224,11 @@ class PCAResult(Summary):
     @property
     def eigenvectors(self) -> pd.DataFrame:
         """Unit vectors: the coefficients of the centred (covariance) or standardized (correlation) variables."""
-        return pd.DataFrame(self._solution.eigenvectors, self.variables, self.components)
+        return self._eigenvectors.copy(deep=False)
+
+    @cached_property
+    def _eigenvectors(self) -> pd.DataFrame:
+        return pd.DataFrame(self._solution.eigenvectors, self.variables, self.components, copy=False)
 
     @property
     def loadings(self) -> pd.DataFrame:

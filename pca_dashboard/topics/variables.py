@@ -178,7 +178,7 @@ def communalities(study: Study, t: Translator) -> list[Block]:
 
 def contributions(study: Study, t: Translator) -> list[Block]:
     note = t("Each variable's share of a component: its squared coefficient.")
-    return [Table(t("Contributions"), _kept(study.result.contributions, study), ".1%", note=note)]
+    return [Table(t("Contributions"), _kept(study.result.eigenvectors, study) ** 2, ".1%", note=note)]
 
 
 def score_coefficients(study: Study, t: Translator) -> list[Block]:

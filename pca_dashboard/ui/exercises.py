@@ -1,5 +1,6 @@
 """An exercise of Practice, which marks itself. The visit keeps the answers, so the marks outlive a reload."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from string import ascii_lowercase
 
@@ -7,10 +8,10 @@ import streamlit as st
 
 from pca_core import InputError
 from pca_dashboard.blocks import Lines, Text
-from pca_dashboard.course.answers import Mark, Question, mark
+from pca_dashboard.course.answers import LETTERS, MOST_CHARACTERS, Mark, Question, mark
 from pca_dashboard.course.exercises import Exercise
 from pca_dashboard.ui import seat, voting
-from pca_dashboard.ui.questions import answer_form, draw_given
+from pca_dashboard.ui.questions import attempt, draw_given, draw_refusal
 from pca_dashboard.ui.view import View
 
 TRIES_BEFORE_SOLUTION = 2
@@ -39,13 +40,35 @@ def _ask(view: View, exercise: Exercise, number: int, part: int) -> None:
     tries = view.place.tries.get(name, ())
     marks = _marks(question, tries)
     is_under_vote = seat.withholds_mark(number, exercise.name, part)
-    label, shown = f"({letter}) {question.prompt}", tries[-1] if tries else ""
-    answer_form(view, question, label, name, shown, take, button=t("Check"), disabled=is_under_vote)
+    _draw_form(view, question, f"({letter}) {question.prompt}", name, take, disabled=is_under_vote)
     voting.offer_question(view, number, exercise.name, part)
     if is_under_vote:
         view.screen.draw(Text(t("Your teacher has not shown this answer yet."), "advice"))
     elif marks:
         _respond(view, question, marks, may_solve=not seat.withholds_solutions(exercise.name))
+
+
+def _draw_form(
+    view: View, question: Question, label: str, key: str, take: Callable[[str], None], *, disabled: bool
+) -> None:
+    """`take` gets the text, or an option's letter."""
+    field = f"answer {key} {view.t.language}@{hash(view.visit.key)}"  # a restored visit needs new fields
+    shown = ("", *view.place.tries.get(key, ()))[-1]
+
+    def submit() -> None:
+        if st.session_state[field]:
+            take(st.session_state[field])
+
+    with st.form(f"form {key}", border=False):
+        with st.container(horizontal=not question.options, vertical_alignment="bottom"):
+            if question.options:
+                labels = {letter: f"{letter}. {text}" for letter, text in zip(LETTERS, question.options, strict=False)}
+                chosen = LETTERS.index(shown) if shown in labels else None
+                st.radio(label, list(labels), chosen, labels.__getitem__, field, disabled=disabled)
+            else:
+                st.text_input(label, shown, MOST_CHARACTERS, field, autocomplete="off", disabled=disabled)
+            st.form_submit_button(view.t("Check"), key=f"check {key}", on_click=attempt(key, submit), disabled=disabled)
+        draw_refusal(view, key)
 
 
 def _marks(question: Question, tries: tuple[str, ...]) -> list[Mark]:
