@@ -502,6 +502,7 @@ def test_big5_can_be_chosen_and_a_close_encoding_is_one_click_away():
     assert read_table(f"身高,體重{rows}".encode("big5"), encoding="big5hkscs").variables == ("身高", "體重")
     content = f"Févr,Août{rows}".encode("cp1252")
     assert ("Févr", "Août") in (read_table(content).variables, cured(content, "encoding").variables)
+    assert "“Août”" in str(doubts(read_table(content))[0])
 
 
 def test_a_stray_cell_within_the_limits_is_refused_at_once(xlsx):

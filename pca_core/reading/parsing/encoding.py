@@ -31,13 +31,16 @@ def detect_encoding(content: Content) -> tuple[str, list[Notice]]:
     encoding = best["encoding"].removesuffix("-sig").replace("ascii", "utf-8")
     if encoding.startswith("utf"):
         return encoding, []
-    cells = re.split(r'[,;"\t\r\n]', sample.decode(encoding, "replace"))
-    name = next((cell.strip()[:20] for cell in cells if not cell.isascii()), "")
-    rivals = [other["encoding"] for other in others[:1] if other["confidence"] > CLOSE * best["confidence"]]
-    cures = [*(Cure(Message("Read it as {encoding}", encoding=rival), encoding=rival) for rival in rivals), _CHOOSE]
+    cells = [cell.strip() for cell in re.split(rb'[,;"\t\r\n]', sample) if not cell.isascii()]
     said = Message("Read in the encoding {encoding}, which gives names such as “{name}”.")
-    kind = Doubt if rivals else Notice
-    return encoding, [kind(said.template, code="encoding", cures=cures, encoding=encoding, name=name)]
+    for rival in (other["encoding"] for other in others if other["confidence"] > CLOSE * best["confidence"]):
+        for cell in cells:
+            name, other_name = (cell.decode(each or encoding, "replace")[:20] for each in (encoding, rival))
+            if name != other_name:
+                cures = [Cure(Message("Read it as “{name}”", name=other_name), encoding=rival), _CHOOSE]
+                return encoding, [Doubt(said.template, code="encoding", cures=cures, encoding=encoding, name=name)]
+    name = b"".join(cells[:1]).decode(encoding, "replace")[:20]
+    return encoding, [Notice(said.template, code="encoding", cures=[_CHOOSE], encoding=encoding, name=name)]
 
 
 def as_utf8(content: Content, encoding: str) -> Content:
