@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.decomposition import Analysed, PCAResult, as_result
 from pca_core.errors import Caution, Cure, InputError, Message, Notice, warn
-from pca_core.inputs import Data, Matrix, Observations, as_text, distinct_names
+from pca_core.inputs import Data, Matrix, Observations, as_text, distinct_names, is_among
 from pca_core.model import as_table
 
 MOST_GROUPS = 20
@@ -86,7 +86,7 @@ def _best_match(main: Observations, second: Observations, on: str | None) -> tup
             cures=[Cure(Message("Choose the label"), label=...)],
         )
     matches = [(labels, keys, used) for labels in wanted for keys, used in offers]
-    counts = [np.count_nonzero(labels.isin(keys.dropna())) for labels, keys, _ in matches]
+    counts = [np.count_nonzero(is_among(labels, keys.dropna())) for labels, keys, _ in matches]
     if not any(counts):
         raise InputError(
             "No column of the annotations holds the labels of the rows, which are {names}.",

@@ -232,6 +232,11 @@ def as_text(column: pd.Series) -> pd.Series:
     return column.astype("str")
 
 
+def is_among(labels: pd.Index, others: pd.Index | pd.Series) -> NDArray[np.bool_]:
+    """`labels.isin(others)`, which goes through text one cell at a time, and takes seconds for a million."""
+    return np.asarray(pd.Index(others).unique().get_indexer(labels) >= 0)
+
+
 def require_names(names: Iterable[str], columns: pd.Index) -> None:
     known = columns.tolist()
     if unknown := sorted(set(names).difference(known), key=str):

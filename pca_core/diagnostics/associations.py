@@ -12,7 +12,7 @@ from pca_core.diagnostics.grouping import row_fingerprints
 from pca_core.diagnostics.supplementary import correlations_with
 from pca_core.eigen import TIE
 from pca_core.errors import InputError, NotApplicable
-from pca_core.inputs import Data, Floats, Positions, as_pandas, distinct_names
+from pca_core.inputs import Data, Floats, Positions, as_pandas, distinct_names, is_among
 from pca_core.preparation.choices import as_names
 from pca_core.progress import Progress, reported
 from pca_core.summary import Summary
@@ -179,12 +179,12 @@ def _matched(result: PCAResult, given: Data) -> pd.DataFrame:
     frame = pd.DataFrame(given) if frame is None else frame
     frame = frame.set_axis(distinct_names(frame.columns), axis=1)
     data, labels = result.observations, result.labels
-    if labels.dtype.kind not in "iu" and frame.shape[1] > 1 and not labels.isin(frame.index).all():
+    if labels.dtype.kind not in "iu" and frame.shape[1] > 1 and not is_among(labels, frame.index).all():
         for name in frame.columns:
-            if frame[name].is_unique and labels.isin(frame[name]).all():
+            if frame[name].is_unique and is_among(labels, frame[name]).all():
                 return frame.set_index(name).reindex(labels)
     if isinstance(given, pd.DataFrame | pd.Series) and (data.label or data.time or data.is_indexed):
-        found, numbered = labels.isin(frame.index), frame.index.equals(pd.RangeIndex(len(frame)))
+        found, numbered = is_among(labels, frame.index), frame.index.equals(pd.RangeIndex(len(frame)))
         if frame.index.is_unique and (found.all() or (found.any() and not numbered)):
             return frame.reindex(labels)
         both_named = labels.dtype.kind not in "iu" and frame.index.dtype.kind not in "iu"

@@ -20,6 +20,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm
 
 from pca_core import InputError
+from pca_core.inputs import is_among
 from pca_dashboard.blocks import Block, Chapter, Figure, Lines, Table, Text, flattened
 from pca_dashboard.export.figures import print_of
 from pca_dashboard.export.terminal import printable
@@ -123,7 +124,8 @@ class _Writer:
     def _shortened(self, table: Table) -> Table:
         """Nobody reads 300 scores on paper, but a table of 100 items has to be whole."""
         result, names = self.study.result, table.frame.index
-        is_of_observations = result.has_rows and names[:FIRST_ROWS].isin(result.labels).all()
+        is_long = result.has_rows and len(names) > MOST_OBSERVATIONS
+        is_of_observations = is_long and is_among(names[:FIRST_ROWS], result.labels).all()
         most = MOST_OBSERVATIONS if is_of_observations else MOST_ROWS
         rest = self.t("The Excel report has the whole table.")
         return table.cut(most if len(names) <= most else FIRST_ROWS, MOST_COLUMNS, self.t, rest)

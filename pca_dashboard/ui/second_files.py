@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pca_core import InputError, Observations
 from pca_core.errors import Message
+from pca_core.inputs import is_among
 from pca_dashboard.project import Contents, File, Project
 from pca_dashboard.study import Study
 from pca_dashboard.topics import associations, new_rows
@@ -46,7 +47,7 @@ def _as_new_rows(file: File, alone: Observations | None, study: Study, is_model:
     if not isinstance(rows, Observations) or not study.result.variables.isin(rows.table.columns).all():
         return None
     is_named = bool(fitted.label or fitted.time) and bool(rows.label or rows.time)
-    is_known = is_named and rows.labels.isin(fitted.labels).mean() > 0.5
+    is_known = is_named and is_among(rows.labels, fitted.labels).mean() > 0.5
     is_small = 2 * len(rows.table) <= len(fitted.table)
     if is_known and not is_small:
         return None
