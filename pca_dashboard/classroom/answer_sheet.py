@@ -29,7 +29,7 @@ def answer_sheet(
     for part, question in enumerate(exercise.questions):
         tries = [one for one in answers if (one.exercise, one.part) == (exercise.name, part)]
         typed, reason = refused.get(part, (tries[-1].typed if tries else "", ""))
-        place = f"{homework.id} {student.id} {exercise.name} {part}"
+        place = question_key(homework, student, exercise.name, part)
         is_done = not homework.tries_left(question, tries)
         forms.append(
             f'<form class="question"><input type="hidden" name="question" value="{escape(place)}">'
@@ -41,6 +41,11 @@ def answer_sheet(
     score = t("{title}: {right} of {count} right.", title=homework.title, right=right, count=count)
     state = t("Solutions appear when your teacher closes it.") if homework.is_open else t("It has closed.")
     return "".join(forms) + markup(Text(t.sentences(score, state), "advice"))
+
+
+def question_key(homework: Homework, student: Student, exercise: str, part: int) -> str:
+    """A form names its student too, so that one left open cannot answer for whoever joins next in that browser."""
+    return f"{homework.id} {student.id} {exercise} {part}"
 
 
 def _field(question: Question, letter: str, typed: str) -> str:

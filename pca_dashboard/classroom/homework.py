@@ -94,12 +94,13 @@ class Gradebook:
         """The student's own exercise. It is stored when first given, so that no later release can change it."""
         run, key = self._records.run, (homework.id, student.id, name)
         query = "SELECT content FROM given WHERE homework = ? AND student = ? AND exercise = ?"
-        if not run(query, *key):
+        stored = run(query, *key)
+        if not stored:
             # Seeds in a row give different numbers, and the student's number plays no part.
             versions = {each: exercise(name, homework.seed + student.id, translator(each)) for each in LANGUAGES}
             with self._records.transaction():
                 run("INSERT OR IGNORE INTO given VALUES (?, ?, ?, ?)", *key, stored_exercises.encode(versions))
-        [(content,)] = run(query, *key)
+        [(content,)] = stored or run(query, *key)
         return stored_exercises.decode(content, t.language)
 
     def answer(self, homework: Homework, student: Student, name: str, part: int, typed: str) -> None:

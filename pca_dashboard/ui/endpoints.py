@@ -1,4 +1,4 @@
-"""Ballots and homework answers arrive as plain forms, at a tenth of the cost of a run of the page: see forms.js.
+"""Ballots and homework answers arrive as plain forms, which need no run of the page: see forms.js.
 
 A browser is known by its cookie, which it does not send with a form from another site.
 """
@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from pca_core import InputError
 from pca_dashboard.blocks import Text
-from pca_dashboard.classroom.answer_sheet import answer_sheet
+from pca_dashboard.classroom.answer_sheet import answer_sheet, question_key
 from pca_dashboard.classroom.ballot import ballot_html
 from pca_dashboard.classroom.room import Room
 from pca_dashboard.markup import markup
@@ -56,7 +56,7 @@ def _vote(room: Room, browser: str, form: Mapping[str, str], t: Translator) -> s
 def _hand_in(room: Room, browser: str, form: Mapping[str, str], t: Translator) -> str:
     gradebook, student, typed = room.gradebook, room.roster.student_at(browser), form.get("answer", "")
     asked = {
-        f"{homework.id} {student.id} {name} {part}": (homework, name, part)
+        question_key(homework, student, name, part): (homework, name, part)
         for homework in gradebook.homework
         for name, parts in homework.exercises.items()
         for part in range(parts)

@@ -36,7 +36,7 @@ def run() -> None:
         with status:
             read_draft(tab.visit, t)
     with keeper:
-        kept = tab.keep()  # before the page, which may take long
+        kept = tab.keep("tab", measures_room=True)  # before the page, which may take long
     if tab.waiting:
         return
     view = st.session_state["view"] = View(tab.visit, tab.page)

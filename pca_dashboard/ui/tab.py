@@ -35,10 +35,10 @@ class Tab:
             self.visit.shelf, self.visit.past = [], []
         self.page = page
 
-    def keep(self, key: str = "tab") -> str:
+    def keep(self, key: str, *, measures_room: bool = False) -> str:
         """Hand the browser its copy and its link, and return the copy. A dialog runs alone, so it does this too."""
         self.runs += 1
-        copy, has_figures = self.visit.to_json(), key == "tab" and is_about_data(self.page, self.visit.place.worked)
+        copy, has_figures = self.visit.to_json(), measures_room and is_about_data(self.page, self.visit.place.worked)
         data = {"session": self.session, "run": self.runs, "asking": self.asking, "waiting": self.waiting}
         data |= {"visit": copy, "link": link.link_to(self.visit, self.page), "room": has_figures and room.assumed()}
         carry_on, resize = partial(self._carry_on, key), partial(room.remember, key)
