@@ -12,6 +12,7 @@ from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import check_size, require_names
 from pca_core.reading.meaning import words
 from pca_core.reading.meaning.roles import assign_roles
+from pca_core.reading.meaning.rules import Column
 from pca_core.reading.meaning.traits import Traits
 from pca_core.reading.parsing.columns import Columns
 from pca_core.reading.parsing.grid import Grid
@@ -27,6 +28,7 @@ def samples_in_columns(traits: Traits) -> list[Notice]:
     are_replicates = len(replicates) > 1 and set(replicates) <= {3, 4, 5, 6}
     are_ratings = (columns.body.numbers[:100] > 11).mean() <= 0.2  # whose items are numbered too
     is_gene_span = is_labelled and {"start", "end"} <= {traits.names[place] for place in columns.numeric[:3]}
+    corner = Column(columns.body.numbers[:5000, min(columns.names)])
 
     def count(pattern: str, texts: list[str]) -> int:
         return sum(re.fullmatch(pattern, text) is not None for text in texts)
@@ -36,6 +38,7 @@ def samples_in_columns(traits: Traits) -> list[Notice]:
         is_labelled and count(words.FEATURE_HEADINGS, names[:1]),  # over numbers, Protein is a measurement
         is_tall and (count(words.SURE_FEATURE_FACTS, names[:6]) or is_gene_span),
         is_tall and count(f"{words.SAMPLE_FILES}|{words.SAMPLE_NAMES}", names) >= max(2, len(names) / 4),
+        not names[0] and is_tall and not is_labelled and corner.is_axis() and not corner.is_run(),
         is_labelled and traits.height >= 100 and are_replicates and not are_ratings,
     )
     doubt = Doubt(

@@ -1,5 +1,6 @@
 """The steps from a file to its data, in order."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -10,7 +11,7 @@ from pca_core.errors import Caution, Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import Matrix, Observations, Reading, check_size
 from pca_core.progress import Progress
 from pca_core.reading import reshape
-from pca_core.reading.meaning import values
+from pca_core.reading.meaning import values, words
 from pca_core.reading.meaning.matrices import find_matrix
 from pca_core.reading.meaning.roles import assign_roles
 from pca_core.reading.meaning.scales import read_scales
@@ -66,7 +67,7 @@ def read_table(source: Source, *, progress: Progress | None = None, **options: A
     >>> read_table(b"id,a,b\\n1,2.5,30\\n2,1.5,99\\n3,4,20", missing_codes=[99]).variables
     ('a', 'b')
     """
-    chosen, sheets = Options(**options), open_sheets(source)
+    chosen, sheets = Options(**options), _covers_last(open_sheets(source))
     refusals: list[InputError] = []
     for names in _candidates(sheets, chosen):
         try:
@@ -93,7 +94,7 @@ def sheet_names(source: Source) -> list[str]:
 
 def column_names(source: Source, **options: Any) -> list[str]:
     """The names that `pivot` can refer to, even in a file that `read_table` refuses without one."""
-    chosen, sheets = replace(Options(**options), pivot=None), open_sheets(source)
+    chosen, sheets = replace(Options(**options), pivot=None), _covers_last(open_sheets(source))
     for names in _candidates(sheets, chosen):
         with suppress(InputError):
             columns = located(sheets[names[0]](chosen, _ignore), chosen).columns
@@ -106,9 +107,17 @@ def _ignore(share: float) -> None:
     """The progress that nobody asked for."""
 
 
+def _covers_last(sheets: dict[str, Loader]) -> dict[str, Loader]:
+    """A codebook can be a table of numbers too."""
+    names = sorted(sheets, key=lambda name: bool(re.fullmatch(words.COVER_SHEETS, words.plain_name(name))))
+    return {name: sheets[name] for name in names}
+
+
 def _candidates(sheets: dict[str, Loader], options: Options) -> list[tuple[str, ...]]:
     if not sheets:
-        raise InputError("The file holds no data frame or matrix.", code="no_table")
+        raise InputError(
+            "The file holds no data frame or matrix, except perhaps inside a list or a struct.", code="no_table"
+        )
     for name in options.sheets:
         if "" in sheets:
             raise InputError("Only a workbook has sheets, and this file is not one.", code="no_sheets")

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 from io import BytesIO, StringIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -68,6 +69,7 @@ def workbook(table, change):
         "Never (1),Rarely (2),Sometimes (3),Often (4),Always (5)",
         "非常不同意,不同意,一般,同意,非常同意",
         "很不满意,不太满意,一般,比较满意,非常满意",
+        "不满意,一般,基本满意,比较满意,非常满意",
         "完全不符合,比较不符合,不确定,比较符合,完全符合",
         "A.非常反对,B.反对,C.中立,D.赞同,E.非常赞同",
         "从不,很少,有时,经常,总是",
@@ -328,6 +330,41 @@ def test_percentages_and_fractions_among_numbers():
     assert read_table(b"a,b,day\n25,1,1/2\n12.5%,7,3/4\n40,2,5/6\n9,3,7/8\n").table.iloc[1].tolist() == [12.5, 7, "3/4"]
 
 
+def test_a_fraction_or_a_footnote_mark_never_joins_the_digits_before_it():
+    data = read_table("a,b\n7½,1.5\n6¾,4\n5,2.25\n8,3.5²\n".encode())
+    np.testing.assert_array_equal(numbers(data), [[7.5, 1.5], [6.75, 4], [5, 2.25], [8, np.nan]])
+    assert "3.5²" in str(doubts(data)[0])
+    assert read_table(rb"\begin{pmatrix}1 & \frac12 \\ \frac{1}2 & 1\end{pmatrix}").values.iat[0, 1] == 0.5
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("has_grand_total", [False, True])
+def test_subtotals_under_any_name_above_or_below_their_rows(step, has_grand_total):
+    def summed(rows, name):
+        return pd.DataFrame([{"name": name, "a": rows["a"].sum(), "b": rows["b"].sum(), "c": rows["c"].mean()}])
+
+    runs = {"North": NAMED[:7], "Island": NAMED[7:8], "South": NAMED[8:]}
+    parts = [part for name, rows in runs.items() for part in (rows, summed(rows, name))]
+    content = csv(pd.concat(parts + [summed(NAMED, "Country")] * has_grand_total)[::step].round(1))
+    data = read_table(content)
+    np.testing.assert_array_equal(numbers(data), DATA[::step])
+    assert len(cured(content, "totals").table) == 27 + has_grand_total
+
+
+@pytest.mark.parametrize("heading", ["Wavenumber (cm-1)", "波长/nm", ""])
+def test_spectra_in_columns_are_named_by_their_axis(heading):
+    spectra = pd.DataFrame(RNG.random((40, 5)).round(3), 4000 - 3.5 * np.arange(40), list("PQRST"))
+    data = cured(spectra.to_csv(index_label=heading).encode(), "samples_in_columns")
+    assert (data.variables[:2], data.labels.tolist()) == (("4000.0", "3996.5"), list("PQRST"))
+    np.testing.assert_array_equal(numbers(data), spectra.T)
+
+
+def test_a_codebook_gives_way_and_remarks_are_no_groups(xlsx):
+    rows = [["地区", "您的建议", "a", "b"], ["北京", "无", 1.5, 9], ["黑龙江", "无", 4, 2], ["上海", "好", 3, 5]]
+    data = read_table(xlsx({"Codebook": [["item", "low", "high"], ["a", 1, 5], ["b", 2, 9]], "Data": rows}))
+    assert (data.labels.tolist(), data.group) == (["北京", "黑龙江", "上海"], None)
+
+
 def test_hidden_rows_and_columns():
     def hide(sheet):
         sheet.set_row(3, options={"hidden": True})
@@ -336,6 +373,12 @@ def test_hidden_rows_and_columns():
     content = workbook(NAMED, hide)
     assert "line 4 and the column b" in str(doubts(read_table(content))[0])
     np.testing.assert_array_equal(numbers(cured(content, "hidden")), DATA.drop(index=2, columns="b"))
+
+
+def test_hidden_cells_on_the_second_sheet_of_a_legacy_workbook():
+    content = Path(__file__).with_name("hidden.xls").read_bytes()  # as LibreOffice saves it
+    assert "line 4 and the column b" in str(doubts(read_table(content))[0])
+    assert numbers(cured(content, "hidden")).tolist() == [[1.5, 30], [2.5, 10], [4.5, 20]]
 
 
 def test_merged_and_hidden_cells_in_ods(ods):
@@ -458,7 +501,7 @@ def test_archives_keep_to_the_limits(monkeypatch):
     monkeypatch.setattr("pca_core.reading.parsing.files.MAX_BYTES", 1_000_000)
     with pytest.raises(InputError, match="unpacks to more than 1 MB"):
         read_table(gzip.compress(b"1,2\n" * 300_000))
-    with pytest.raises(InputError, match="archive of archives"):
+    with pytest.raises(InputError, match="packed more than once"):
         read_table(gzip.compress(gzip.compress(csv(DATA))))
     with pytest.raises(InputError, match="damaged"):
         read_table(gzip.compress(csv(DATA))[:50])

@@ -66,6 +66,7 @@ class Keys:
             return place == self.label, not re.fullmatch(words.GROUP_NAMES, self._names[place])
 
         groups = [place for place in filter(self._is_few, self._levels) if place not in (self.time, *self._platform)]
+        groups = [place for place in groups if not re.fullmatch(words.REMARK_NAMES, self._names[place])]
         return min((place for place in groups if self._roles.get(place) in (None, "category")), key=order, default=None)
 
     def _repeats(self, place: int) -> bool:

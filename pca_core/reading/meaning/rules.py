@@ -10,7 +10,7 @@ from pca_core.errors import Message
 from pca_core.inputs import Floats
 from pca_core.lazy import cached_property
 from pca_core.reading.meaning import words
-from pca_core.reading.meaning.traits import Traits
+from pca_core.reading.meaning.traits import FEWEST_BANDS, Traits
 
 Role: TypeAlias = Literal["variable", "id", "time", "category", "annotation"]
 MOST_GROUPS = 12
@@ -45,6 +45,11 @@ class Column:
 
     def is_few(self, most: int = MOST_GROUPS) -> bool:
         return len(self.levels) <= min(most, len(self.numbers) / 2)
+
+    def is_axis(self) -> bool:
+        """Many values in nearly even steps, as wavelengths are."""
+        steps = np.diff(self.levels)
+        return self.is_distinct() and len(steps) >= FEWEST_BANDS and bool(steps.max() < 3 * steps.min())
 
     def is_on_grid(self) -> bool:
         """Metres on a map: large, and close together for their size."""
@@ -92,6 +97,8 @@ RULES = (
     Rule("id", IDS, "|x|n|i", Traits.counting),
     Rule("id", IDS, among=Traits.counting, is_doubtful=True),
     Rule("time", DATES, words.STEP_NAMES, test=Column.is_balanced, is_doubtful=True),
+    Rule("id", IDS, words.BAND_HEADINGS, Traits.first_to_transpose),
+    Rule("id", IDS, among=Traits.first_to_transpose, test=Column.is_axis),
     Rule("annotation", FEATURES, words.FEATURE_FACTS, Traits.to_transpose),
     Rule("annotation", FEATURES, among=Traits.beside_sample_files),
     Rule("annotation", PLACES, among=Traits.coordinates, is_doubtful=True),

@@ -17,6 +17,7 @@ FOOT_ROWS = 6
 MOST_COLUMNS = 12  # that are added up
 MOST_LABELS = 40  # from each end that are tried, since trying one may add up whole columns
 END_ROWS = 2000  # at each end of a long table, whose labels are read
+LONGEST_RUN = 500  # of rows with one subtotal
 
 
 def without_summaries(columns: Columns, *, keep: bool) -> tuple[Columns, list[Notice]]:
@@ -25,12 +26,16 @@ def without_summaries(columns: Columns, *, keep: bool) -> tuple[Columns, list[No
     if len(places) < 2 or height < 3:
         return columns, []
     numbers = [columns.body.numbers[:, place] for place in places[:: len(places) // (MOST_COLUMNS + 1) + 1]]
+    subtotals = _subtotals(np.column_stack(numbers)) if height <= END_ROWS else []
     fitting: dict[int, RowRule] = {}
+    if subtotals:  # the grand total is the sum of the other rows alone
+        numbers = [np.where(np.isin(np.arange(height), subtotals), np.nan, column) for column in numbers]
     candidates = _candidates(columns, numbers)
     for rule, (label, candidate) in product(ROW_RULES, candidates):
         if candidate.places[0] not in fitting and re.fullmatch(rule.labels, label) and rule.test(candidate):
             fitting |= dict.fromkeys(candidate.places, rule)
-    rows, guessed = sorted(fitting), any(rule.is_doubtful for rule in fitting.values())
+    rows = sorted({*fitting, *subtotals})
+    guessed = len(rows) > len(fitting) or any(rule.is_doubtful for rule in fitting.values())
     if not rows or height - len(rows) < 2:
         return columns, []
     cells = [columns.body.row(row)[min(columns.textual)] if columns.textual else "" for row in rows]
@@ -41,6 +46,29 @@ def without_summaries(columns: Columns, *, keep: bool) -> tuple[Columns, list[No
     said, kind = Message("Left out as totals, averages or codes: {rows}."), Doubt if guessed else Caution
     notice = kind(said.template, code="totals", rows=shown, cures=[Cure(Message("Keep these rows"), all_rows=True)])
     return replace(columns, body=columns.body.take(np.delete(np.arange(height), rows))), [notice]
+
+
+def _subtotals(numbers: Floats) -> list[int]:
+    """Rows that cut the table into runs, each with its sums below it or each with its sums above it."""
+    every = np.arange(len(numbers))
+    for order in (every, every[1:], every[::-1], every[-2::-1]):  # a grand total may stand at either end
+        if sums := _sums_of_runs(np.nan_to_num(numbers[order])):
+            return order[sums].tolist()  # type: ignore[no-any-return]
+    return []
+
+
+def _sums_of_runs(numbers: Floats) -> list[int]:
+    """By chance one row may be the sum of a few others, but not run after run in the same columns."""
+    sums, start, is_summed = list[int](), 0, np.ones(numbers.shape[1], bool)
+    while len(numbers) - start >= 2:
+        run = numbers[start : start + LONGEST_RUN]
+        is_sum = is_summed & (np.abs(run[1:] - run.cumsum(axis=0)[:-1]) < 0.002 * np.abs(run[1:]))
+        ends = np.flatnonzero(is_sum.sum(axis=1) >= max(2, numbers.shape[1] / 3))
+        if not len(ends):
+            break
+        sums.append(start + 1 + int(ends[0]))
+        start, is_summed = sums[-1] + 1, is_sum[ends[0]]
+    return sums if 2 <= len(sums) <= start / 3 and len(numbers) - start <= 2 else []
 
 
 def _candidates(columns: Columns, numbers: list[Floats]) -> list[tuple[str, Rows]]:

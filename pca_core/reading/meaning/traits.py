@@ -82,6 +82,9 @@ class Traits:
     def to_transpose(self) -> list[int]:
         return self.every() if self.will_transpose else []
 
+    def first_to_transpose(self) -> list[int]:
+        return [place for place in self.to_transpose()[:1] if place == min(self.names)]
+
     def beside_sample_files(self) -> list[int]:
         files = set(self._called(words.SAMPLE_FILES)) if self.will_transpose else set()
         return [place for place in self.to_transpose() if place not in files and 2 * len(files) >= self.width]

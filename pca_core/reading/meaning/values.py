@@ -61,7 +61,7 @@ def read_limits(columns: Columns, options: Options, decimal: str) -> tuple[list[
     places = np.flatnonzero((body.kinds == LIMIT).any(axis=0)).tolist()
     stated = numerals.limits(body.texts.fill_null(""), decimal) if places else np.empty(0)
     share, value = BELOW_LIMIT[options.below_limit]
-    mostly, counts, unstated = [], {}, 0
+    mostly, counts, unstated = [], {}, list[str]()
     for place in places:
         numbers, kinds = body.numbers[:, place], body.kinds[:, place]
         is_below, known = kinds == LIMIT, numbers[kinds >= NUMBER]
@@ -75,13 +75,18 @@ def read_limits(columns: Columns, options: Options, decimal: str) -> tuple[list[
         if len(limits) > len(known):
             mostly.append(place)
         else:
-            counts[columns.names[place]], unstated = len(limits), unstated + (not is_stated.any())
+            counts[columns.names[place]] = len(limits)
+            unstated += [] if is_stated.any() else [columns.names[place]]
     said = Message(
         "{count:,} {count:cell|cells} below the detection limit, in {names}, {count:was|were} read as {value}."
     )
     is_default = options.below_limit == "half"
     cures = [Cure(Message("Count them as missing"), below_limit="missing")] * is_default
     kind = Doubt if unstated and is_default else Caution  # ND may also mean "no data"
+    if unstated and share > 0:
+        value = Message(
+            "{value} (no limit is stated in {names}, so the smallest value stands for it)", value=value, names=unstated
+        )
     notice = kind(
         said.template, code="below_limit", cures=cures, count=sum(counts.values()), names=[*counts], value=value
     )

@@ -35,7 +35,8 @@ FEATURE_HEADINGS = (
     r"( ?(set )?(id|name|symbol)s?)?|id ref|(基因|代谢物|蛋白|化合物)(名称?|id)?"
     r"|indicators?( name)?|variables?|指标(名称)?|变量"
 )
-AXIS_HEADINGS = "(gene|feature|otu) ?id|(row )?m/?z|wave ?(length|number)s?|nm|raman shift|波长|波数"
+BAND_HEADINGS = "(wave ?(length|number)s?|raman shift|波长|波数).*|nm|cm 1|1/cm"
+AXIS_HEADINGS = f"(gene|feature|otu) ?id|(row )?m/?z|{BAND_HEADINGS}"
 SURE_FEATURE_FACTS = "(row |average )?(m/?z|retention time)|chr|chromosome|strand|base mean|保留时间|质荷比|染色体"
 FEATURE_LABELS = r"(?i)ens[a-z]*[gtp]\d+.*|(otu|asv|gene|probe|protein|metabolite)[ _]?\d+|.*\d_(._)?at|cg\d{8}"
 SAMPLE_FILES = r".*( (mzml|mzxml|raw|bam|cel)|peak (area|height)).*|(lfq intensity|intensity|abundance|fpkm|tpm) .*"
@@ -68,6 +69,7 @@ CATEGORY_NAMES = (
     r"|.*(性别|民族|职业|行业|部门|专业|学院|年级|班级|学历|文化程度|教育程度|地区|区域|省份|城乡|户[籍口]|处理|产地)[是为]?"
     r"|.*(婚姻|政治面貌).*|是否.*"
 )
+REMARK_NAMES = "(.* )?(comment|suggestion|remark|note)s?( .*)?|.*(建议|意见|备注).*"
 ID_NAMES = (
     "(.* )?(id|code|zip|zipcode|postcode|fips)|id .*|(row|sample|user|subject|patient)id"
     "|.*(编号|序号|代码|编码|学号|工号|证号|邮编|样[本品]号|[^ -~]id)"
@@ -76,6 +78,7 @@ SERIAL_NAMES = (
     "#|nr|n°|nº|obs|observation|row|case|sample|subject|patient|participant|respondent|student|individu"
     "|rownames|unnamed 0|样本|样品"
 )
+COVER_SHEETS = "code ?book|(data )?dictionary|legend|meta ?data|read ?me|notes?|.*(说明|字典)"
 
 # Labels of rows, which are matched without their spaces.
 SUBTOTAL = "sub-?totals?|.*小计"

@@ -21,6 +21,7 @@ from pca_core.reading.parsing import datasets, workbooks
 from pca_core.reading.parsing.delimited import load_text
 from pca_core.reading.parsing.encoding import Content
 from pca_core.reading.parsing.grid import Loader, Sheet
+from pca_core.reading.parsing.outlines import most_unpacked
 
 Source: TypeAlias = str | Path | bytes | IO[bytes] | IO[str]
 _SIGNATURES = {
@@ -57,7 +58,7 @@ def memory_needed(content: bytes) -> int:
         elif format in _COMPRESSIONS:
             stream = _COMPRESSIONS[format](BytesIO(content))
             sample = stream.read(_SAMPLE_BYTES)
-            size = stream.seek(min(MAX_BYTES, workbooks.most_unpacked(size)))  # it stops at the end
+            size = stream.seek(min(MAX_BYTES, most_unpacked(size)))  # it stops at the end
     cells_a_byte = sum(map(sample.count, b",;\t\n")) / max(len(sample), 1)
     return int(size * max(5, 2 + 24 * cells_a_byte))
 
@@ -76,14 +77,18 @@ def _sheets(content: Content, *, is_unpacked: bool) -> dict[str, Loader]:
         if "content.xml" in members or any(name.endswith("workbook.xml") for name in members):
             format = "ods" if "content.xml" in members else "xlsx"
         elif is_unpacked or not members or "[Content_Types].xml" in members:
-            raise InputError("The file is a document or an archive of archives, not a table.", code="no_table")
+            raise InputError(
+                "The file is not a table, or is packed more than once. Save the table as CSV or xlsx.", code="no_table"
+            )
         elif len(members) == 1:
             return _sheets(_unpacked(archive.open(members[0]), len(content)), is_unpacked=True)
         else:
             return {name: partial(_load_member, archive, name) for name in members}
     if format in _COMPRESSIONS:
         if is_unpacked:
-            raise InputError("The file is a document or an archive of archives, not a table.", code="no_table")
+            raise InputError(
+                "The file is not a table, or is packed more than once. Save the table as CSV or xlsx.", code="no_table"
+            )
         return _sheets(_unpacked(_COMPRESSIONS[format](BytesIO(content)), len(content)), is_unpacked=True)
     loaders = (workbooks if format in ("xlsx", "xls", "ods") else datasets).loaders(content[:], format)
     return {name: partial(_load, loader) for name, loader in loaders.items()}
@@ -113,7 +118,7 @@ def _load_member(archive: ZipFile, name: str, options: Options, progress: Progre
 
 def _unpacked(stream: IO[bytes], packed: int) -> bytes:
     """An archive may understate its size, so the limit is held while it is unpacked."""
-    limit = min(MAX_BYTES, workbooks.most_unpacked(packed))
+    limit = min(MAX_BYTES, most_unpacked(packed))
     with stream:
         content = stream.read(limit + 1)
     if len(content) > limit:

@@ -11,8 +11,10 @@ _NAMED_ROW = re.compile(r"(\d+\. )?[^\W\d][^,;\t]*?((?: +[-+]?\.?\d[\d.]*\**)+)"
 
 def matrix_rows(text: str) -> str | None:
     """The rows of such a matrix as plain delimited text, or None for any other text."""
+    if re.search(r"\d[¼-¾⅐-⅞²³¹⁰-⁹]", text):  # NFKC would join these to the digit before them
+        return None
     text = normalize("NFKC", text).replace("−", "-").replace("⁄", "/").replace("\r", "").strip()
-    bare = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", _LATEX.sub("", text)).strip()
+    bare = re.sub(r"\\[dt]?frac ?(?:\{(\d+)\}|(\d))(?:\{(\d+)\}|(\d))", r"\1\2/\3\4", _LATEX.sub("", text)).strip()
     literal = _LITERAL.fullmatch(bare)
     rows = _literal_rows(literal[1].strip()) if literal else _named_triangle(text.split("\n"))
     return "\n".join(rows) if rows else None

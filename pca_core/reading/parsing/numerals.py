@@ -125,8 +125,9 @@ def decimal_mark(cells: pl.Series, separator: str | None) -> tuple[str, list[Not
 
 
 def _plain(cells: pl.Series) -> pl.Series:
-    """NFKC turns full-width forms and non-breaking spaces into ordinary ones."""
-    return cells.str.normalize("NFKC").str.replace_all("[−–‐]", "-").str.strip_chars()
+    """NFKC turns full-width forms and non-breaking spaces into ordinary ones. Alone, it would make 7½ into 71/2."""
+    apart = cells.str.replace_all(r"(\d)(\p{No})", "${1} ${2}")
+    return apart.str.normalize("NFKC").str.replace_all("[−–‐]", "-").str.strip_chars()
 
 
 def _undecorated(cells: pl.Series) -> pl.Series:

@@ -1,65 +1,39 @@
 """Excel and OpenDocument workbooks to grids."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import partial
 from io import BytesIO
 from itertools import islice
-from typing import IO, Any
-from xml.etree.ElementTree import fromstring
-from zipfile import ZipFile
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from pca_core.errors import Cure, Doubt, InputError, Message, Notice
-from pca_core.inputs import MAX_BYTES, MAX_CELLS, Reading
+from pca_core.errors import Cure, Doubt, Message, Notice
+from pca_core.inputs import Reading
 from pca_core.progress import Progress
 from pca_core.reading.options import Options
 from pca_core.reading.parsing import numerals
 from pca_core.reading.parsing.grid import BATCH_CELLS, Grid, Loader, Sheet
-
-BYTES_A_CELL = 50  # of XML
-MOST_COMPRESSION = 100  # tables of data shrink about tenfold
-SMALL_SHEET = 1_000_000  # cells; a larger one must have some bytes in the file for each
-_XLS_DIMENSIONS = re.compile(rb"(?s)\0\x02\x0e\0..\0\0(..[\0\x01]\0).\0(.[\0\x01])\0\0")  # a record of each sheet
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-column|table-cell|covered-table-cell)(\s[^>]*)?/?>")
-
-
-@dataclass
-class _Outline:
-    """What a sheet's XML tells before its cells are loaded. Spans are of rows or columns, counted from 0."""
-
-    size: int
-    height: int = 0
-    width: int = 0
-    hidden_rows: list[slice] = field(default_factory=list)
-    hidden_columns: list[slice] = field(default_factory=list)
-    merged: list[tuple[int, int, int]] = field(default_factory=list)  # column, top row, bottom row
-
-
-def most_unpacked(packed: int) -> int:
-    return max(MAX_BYTES // 5, MOST_COMPRESSION * packed)
+from pca_core.reading.parsing.outlines import Outline, find_outlines
 
 
 def loaders(content: bytes, format: str) -> dict[str, Loader]:
     """The sheets in order, with the hidden ones last."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    for rows, columns in _XLS_DIMENSIONS.findall(content) if format == "xls" else ():
-        _check_reach(_Outline(len(content), int.from_bytes(rows, "little"), int.from_bytes(columns, "little")))
-    outlines = [] if format == "xls" else _outlines(content, format)
+    outlines = find_outlines(content, format)
+    for outline in outlines if format != "xlsx" else ():  # Calamine loads all the sheets of these formats at once
+        outline.check_reach()
     workbook = CalamineWorkbook.from_filelike(BytesIO(content))
     sheets = sorted(enumerate(workbook.sheets_metadata), key=lambda pair: pair[1].visible != SheetVisibleEnum.Visible)
     return {
-        sheet.name: partial(_load, workbook, sheet.name, format, outlines[at] if outlines else _Outline(0))
+        sheet.name: partial(_load, workbook, sheet.name, format, outlines[at] if at < len(outlines) else Outline(0))
         for at, sheet in sheets
     }
 
 
-def _load(workbook: Any, name: str, format: str, outline: _Outline, options: Options, progress: Progress) -> Sheet:
-    _check_reach(outline)
+def _load(workbook: Any, name: str, format: str, outline: Outline, options: Options, progress: Progress) -> Sheet:
+    outline.check_reach()
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=format == "xls")
     if format == "xls":
         outline.merged = [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
@@ -89,7 +63,7 @@ def _load(workbook: Any, name: str, format: str, outline: _Outline, options: Opt
     return Sheet(grid, Reading(format, decimal=decimal), notices)
 
 
-def _hidden_cells(grid: Grid, outline: _Outline, span: range, left: int, *, skip: bool) -> list[Notice]:
+def _hidden_cells(grid: Grid, outline: Outline, span: range, left: int, *, skip: bool) -> list[Notice]:
     rows, columns = np.zeros(span.stop, bool), np.zeros(left + grid.width, bool)
     for is_hidden, parts in ((rows, outline.hidden_rows), (columns, outline.hidden_columns)):
         for part in parts:
@@ -106,89 +80,3 @@ def _hidden_cells(grid: Grid, outline: _Outline, span: range, left: int, *, skip
     cure = Cure(Message("Leave out what is hidden"), skip_hidden=True)
     doubt = Doubt("Hidden in the sheet, but read: {hidden}.", code="hidden", hidden=hidden, cures=[cure])
     return [doubt] if hidden else []
-
-
-def _outlines(content: bytes, format: str) -> list[_Outline]:
-    """Calamine sets memory aside for a sheet's whole rectangle, and does not tell what is hidden."""
-    with ZipFile(BytesIO(content)) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        if size > min(MAX_CELLS * BYTES_A_CELL, most_unpacked(len(content))):
-            raise InputError(
-                "The workbook unpacks to {size:,.0f} MB, which is too much to read. Save the table alone as CSV.",
-                code="too_large",
-                size=size / 1e6,
-            )
-        if format == "ods":
-            outlines = list(_ods_outlines(archive.open("content.xml"), size))
-            for outline in outlines:  # Calamine loads all the sheets of this format at once
-                _check_reach(outline)
-            return outlines
-        links = {
-            link.get("Id"): link.get("Target", "") for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        }
-        sheets = fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
-        targets = [links[value] for sheet in sheets for key, value in sheet.items() if key.endswith("}id")]
-        parts = [archive.getinfo(target[1:] if target[0] == "/" else f"xl/{target}") for target in targets]
-        return [_xlsx_outline(archive.open(part), part.file_size) for part in parts]
-
-
-def _check_reach(outline: _Outline) -> None:
-    if outline.height * outline.width > min(MAX_CELLS, max(SMALL_SHEET, outline.size / 4)):
-        raise InputError(
-            "A sheet reaches row {rows:,} and column {columns:,}, which is too far to read. "
-            "Delete any stray cells far from the table, or keep fewer rows or columns.",
-            code="sheet_too_large",
-            rows=outline.height,
-            columns=outline.width,
-        )
-
-
-def _pieces(part: IO[bytes], ending: bytes) -> Iterator[bytes]:
-    rest = b""
-    while piece := part.read(1 << 22):
-        whole, found, rest = (rest + piece).rpartition(ending)
-        yield whole + found
-    yield rest
-
-
-def _xlsx_outline(part: IO[bytes], size: int) -> _Outline:
-    def number(letters: bytes) -> int:
-        return reduce(lambda column, letter: 26 * column + letter - 64, letters, 0)
-
-    outline, address, letters = _Outline(size), re.compile(rb' r="([A-Z]+)(\d+)"'), {b"A"}
-    for piece in _pieces(part, b"row>"):
-        for row in piece.split(b"row>"):  # the address of the last value in each row
-            value = max(row.rfind(b"v>"), row.rfind(b"is>", -200), 0)
-            if found := address.match(row, max(row.rfind(b' r="', 0, value), 0)):
-                letters.add(found[1])
-                outline.height = max(outline.height, int(found[2]))
-        if b'hidden="1"' in piece or b'hidden="true"' in piece:
-            for tag in re.findall(rb'<(?:\w+:)?(?:row|col) [^>]*hidden="(?:1|true)"[^>]*>', piece):
-                ends = [int(end) for end in re.findall(rb' (?:r|min|max)="(\d+)"', tag)] or [0]
-                (outline.hidden_columns if b"col " in tag else outline.hidden_rows).append(
-                    slice(min(ends) - 1, max(ends))
-                )
-        for column, top, bottom in re.findall(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"', piece):
-            outline.merged.append((number(column) - 1, int(top) - 1, int(bottom) - 1))
-    outline.width = max(map(number, letters))
-    return outline
-
-
-def _ods_outlines(part: IO[bytes], size: int) -> Iterator[_Outline]:
-    """A row, a column or a cell may stand for many equal ones."""
-    outline, row, column = _Outline(size), 0, 0
-    for piece in _pieces(part, b">"):
-        for tag, attributes in _ODS_TAG.findall(piece):
-            repeated = re.search(rb'-repeated="(\d+)"', attributes) if b"-repeated" in attributes else None
-            count = int(repeated[1]) if repeated else 1
-            if tag == b"table":
-                outline, row, column = _Outline(size), 0, 0
-                yield outline
-            row, column = (row + count, 0) if tag == b"table-row" else (row, column + count * (tag != b"table"))
-            if b"value-type" in attributes:
-                outline.height, outline.width = row, max(outline.width, column)
-            if b'rows-spanned="' in attributes and (spanned := re.search(rb'rows-spanned="(\d+)', attributes)):
-                outline.merged.append((column - 1, row - 1, row + int(spanned[1]) - 2))
-            if b'visibility="collapse"' in attributes or b'visibility="filter"' in attributes:
-                spans, end = (outline.hidden_rows, row) if tag == b"table-row" else (outline.hidden_columns, column)
-                spans.append(slice(end - count, end))
