@@ -39,7 +39,7 @@ def annotate(data: Data, annotations: Data, *, on: str | None = None) -> Observa
     ['lean', 'fat', 'fat']
     """
     main = as_result(data).data if isinstance(data, PCAResult | Analysed) else as_table(data)
-    second = as_table(annotations)
+    second = as_table(annotations, is_rows=True)
     if isinstance(main, Matrix) or isinstance(second, Matrix):
         raise InputError("Annotations describe rows, and a matrix has none.", code="annotated_matrix")
     labels, keys, extra = _best_match(main, second, on)

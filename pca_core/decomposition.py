@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from pca_core import eigen
 from pca_core.errors import Cure, InputError, Message, Notice, warn
+from pca_core.imputation import Missing
 from pca_core.inputs import MAX_SHORT_SIDE, Basis, Data, Floats, Matrix, Observations, Positions, as_pandas
 from pca_core.lazy import cached_property
 from pca_core.model import Model, as_table, learn
@@ -334,7 +335,9 @@ class PCAResult(Summary):
         scores = self._weighted(values, weights if unit_variance else weights * self._roots(k))
         return pd.DataFrame(scores, self.labels, self.components[:k], copy=False)
 
-    def transform(self, new: Data, k: int | None = None, *, unit_variance: bool = False) -> pd.DataFrame:
+    def transform(
+        self, new: Data, k: int | None = None, *, unit_variance: bool = False, missing: Missing | None = None
+    ) -> pd.DataFrame:
         """Give new rows their scores.
 
         Parameters
@@ -345,11 +348,14 @@ class PCAResult(Summary):
             The number of components; all by default.
         unit_variance : bool, default False
             Scale the scores as `scores` does.
+        missing : {"drop", "mean", "iterative"}, optional
+            What to do about gaps in the new rows; by default, as in the fit.
 
         Returns
         -------
         DataFrame
             A row for each new row. One that cannot be placed is blank, and is named in a warning.
+            If none can be placed, that is an error.
 
         Examples
         --------
@@ -357,7 +363,7 @@ class PCAResult(Summary):
         >>> pca.fit(wine[:170]).transform(wine[170:], 2).shape
         (8, 2)
         """
-        placed, k = place(self._model, new), self.checked(k)
+        placed, k = place(self._model, new, missing), self.checked(k)
         scores = self.project(placed.values, k) / (self._roots(k) if unit_variance else 1)
         return placed.for_every_row(pd.DataFrame(scores, columns=self.components[:k], copy=False))
 

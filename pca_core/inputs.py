@@ -1,9 +1,10 @@
 """The two things that can be analysed: a table of observations, or a known covariance or correlation matrix."""
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from os import PathLike
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -182,7 +183,7 @@ class Matrix:
             raise InputError("Give {count} means, one for each variable.", code="bad_means", count=len(diagonal))
 
     def __repr__(self) -> str:
-        return f"Matrix(n={self.n})\n{self.values}"
+        return "\n".join([f"Matrix(n={self.n})", *map(str, self.notices), str(self.values)])
 
     def _checked(self, deviations: ArrayLike) -> Floats:
         if not self.is_correlation:
@@ -203,6 +204,13 @@ class Matrix:
 
 # An array, a data frame of any library, a file, `Observations`, a `Matrix`, or an earlier result.
 Data: TypeAlias = object
+
+
+def is_file(data: Data) -> bool:
+    """A path or an open file. The chunks of pandas have `read` too, but are no file."""
+    return isinstance(data, str | PathLike) or (
+        callable(getattr(data, "read", None)) and not hasattr(data, "get_chunk")
+    )
 
 
 def as_input(data: Data) -> Observations | Matrix:
@@ -258,6 +266,12 @@ def _as_frame(values: Any) -> pd.DataFrame:
     frame = None if isinstance(values, np.ndarray | list | tuple) else as_pandas(values)
     if frame is not None:
         return frame.infer_objects().set_axis(distinct_names(frame.columns.tolist()), axis=1)
+    if not (isinstance(values, Sequence) or hasattr(values, "__array__")):
+        raise InputError(
+            "A {kind} is not a table. Give a data frame, an array, a file, or the result of a fit.",
+            code="not_a_table",
+            kind=type(values).__name__,
+        )
     try:
         array = (
             np.ma.filled(values.astype(float), np.nan) if np.ma.isMaskedArray(values) else np.array(values, dtype=float)

@@ -1,7 +1,6 @@
 """All that is learnt from one set of rows, and the one way to learn it again from some of them."""
 
 from dataclasses import dataclass, replace
-from os import PathLike
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from pca_core import eigen
 from pca_core.errors import Caution, Cure, InputError, Message, NotApplicable, Notice, warn
 from pca_core.feasibility import check_possible, correlation_of
-from pca_core.inputs import BASES, Basis, Data, Floats, Matrix, Observations, Positions, as_input
+from pca_core.inputs import BASES, Basis, Data, Floats, Matrix, Observations, Positions, as_input, is_file
 from pca_core.lazy import cached_property
 from pca_core.moments import Moments
 from pca_core.preparation.choices import Preparation
@@ -25,13 +24,29 @@ USE_CORRELATION = Cure(Message("Use the correlation matrix"), basis="correlation
 USE_COVARIANCE = Cure(Message("Use the covariance matrix"), basis="covariance")
 
 
-def as_table(data: Data) -> Observations | Matrix:
-    """The same as `as_input`, but a path or an open file is read."""
-    if isinstance(data, str | PathLike) or callable(getattr(data, "read", None)):
+def as_table(data: Data, *, is_rows: bool = False) -> Observations | Matrix:
+    """The same as `as_input`, but a file is read, and a symmetric square is a matrix unless it `is_rows`."""
+    if is_file(data):
         from pca_core.reading import read_table
 
         return read_table(data)  # type: ignore[arg-type]
-    return as_input(data)
+    table = as_input(data)
+    if is_rows or table is data or not isinstance(table, Observations) or not _is_matrix(table):
+        return table
+    notice = Caution(
+        "The table is a symmetric square, so it was read as a matrix and not as rows of data.", code="symmetric"
+    )
+    return Matrix(table.table[list(table.variables)], notices=(notice,))
+
+
+def _is_matrix(data: Observations) -> bool:
+    """A table such as `frame.corr()` gives. One that is tiny or diagonal must also name its rows as its columns."""
+    if len(data.table) != len(data.variables):
+        return False
+    square = data.table[list(data.variables)].to_numpy(float, na_value=np.nan)
+    is_named = tuple(data.table.index.astype(str)) == data.variables
+    is_telling = is_named or (np.triu(square, 1).any() and (len(square) > 2 or (np.diag(square) == 1).all()))
+    return bool(is_telling and (np.diag(square) > 0).all() and np.allclose(square, square.T, rtol=1e-10, atol=0))
 
 
 def learn(data: Observations | Matrix, preparation: Preparation, ddof: int, progress: Progress | None) -> "Model":

@@ -9,6 +9,7 @@ from pca_core.errors import Caution, InputError, Notice, warn
 from pca_core.imputation import Missing, lost_rows
 from pca_core.inputs import Data, Floats, Matrix, Observations, Positions
 from pca_core.model import Model, as_table
+from pca_core.preparation.choices import check_choice
 from pca_core.preparation.cleaning import FILL_GAPS, LARGEST_VALUE
 from pca_core.preparation.sample import Sample
 
@@ -36,6 +37,7 @@ def completed(model: Model, measured: Floats, missing: Missing) -> Floats:
 
 def place(model: Model, new: Data, missing: Missing | None = None) -> Placement:
     """Columns are matched by name. Gaps are treated as in the fit, unless `missing` says otherwise."""
+    check_choice("missing", missing or "drop", Missing)
     missing = (missing or model.preparation.missing) if isinstance(model.source, Sample) else "drop"
     names, whole_rows = model.transformation.names, model.preparation.row_transform is not None
     needed = names if whole_rows else model.variables
@@ -78,7 +80,7 @@ def place(model: Model, new: Data, missing: Missing | None = None) -> Placement:
 
 
 def _with_fitted_names(model: Model, new: Data, needed: pd.Index) -> Observations:
-    data = as_table(new)
+    data = as_table(new, is_rows=True)
     if isinstance(data, Matrix):
         raise InputError("New rows must be a table of observations, not a matrix.", code="new_rows_are_matrix")
     fitted = model.source.data if isinstance(model.source, Sample) else None

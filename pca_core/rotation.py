@@ -10,6 +10,7 @@ import pandas as pd
 from pca_core.decomposition import PCAResult, keep, with_count
 from pca_core.eigen import TIE, Solution, oriented
 from pca_core.errors import NotApplicable
+from pca_core.imputation import Missing
 from pca_core.inputs import Data, Floats
 from pca_core.progress import Progress, reported, within
 from pca_core.summary import Summary
@@ -78,9 +79,9 @@ class Rotation(Summary):
         """The rotated scores, n x k, of variance 1."""
         return self.result.scores(len(self.matrix), unit_variance=True) @ self.matrix
 
-    def transform(self, new: Data) -> pd.DataFrame:
+    def transform(self, new: Data, *, missing: Missing | None = None) -> pd.DataFrame:
         """The rotated scores of new rows, as in `PCAResult.transform`."""
-        return self.result.transform(new, len(self.matrix), unit_variance=True) @ self.matrix
+        return self.result.transform(new, len(self.matrix), unit_variance=True, missing=missing) @ self.matrix
 
     @property
     def _unrotated(self) -> pd.DataFrame:

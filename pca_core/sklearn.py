@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from pca_core.decomposition import fit
-from pca_core.inputs import Basis, Floats
+from pca_core.inputs import Basis, Floats, as_input
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -43,7 +43,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # 
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         values = validate_data(self, X, dtype=np.float64, ensure_min_samples=2, ensure_min_features=2)
-        result, wanted = fit(values, self.basis), self.n_components
+        result, wanted = fit(as_input(values), self.basis), self.n_components
         k = result.components_for(wanted) if isinstance(wanted, float) else result.checked(wanted)
         varying, p = result._model.columns, values.shape[1]
         self.mean_, self.scale_ = values[0].copy(), np.ones(p)

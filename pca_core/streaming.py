@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from pca_core.errors import Caution, Cure, InputError, Message, Notice
-from pca_core.inputs import MAX_SHORT_SIDE, Matrix, Observations, as_input
+from pca_core.errors import Caution, Cure, InputError, Message, Notice, warn
+from pca_core.inputs import MAX_SHORT_SIDE, Matrix, Observations, as_input, is_file
 from pca_core.moments import Moments, accumulate
 from pca_core.progress import Progress
+from pca_core.reading import read_table
 from pca_core.reading.pieces import read_pieces
 
 FEW_VARIABLES = 200  # their cross-products take less time than parsing does
@@ -33,7 +34,7 @@ def summarize(
 
     Parameters
     ----------
-    source : path, iterable of data frames, or Dask frame
+    source : path, iterable of data frames, lazy Polars frame, or Dask frame
         A path leads to a text file, plain or gzipped, or to a Parquet file. Dask uses its own cluster.
     variables : sequence of str, optional
         By default, the variables of the first piece. There may be up to 5,000.
@@ -61,6 +62,10 @@ def summarize(
         return _matrix(_dask_tally(source, names), names, ddof)
     if isinstance(source, str | PathLike):
         source = read_pieces(Path(source), progress=progress, **options)
+    elif is_file(source):
+        source = [read_table(source, **{**options, "kind": "observations"})]
+    elif hasattr(source, "collect_batches"):  # a lazy frame of Polars
+        source = source.collect_batches()
     elif hasattr(source, "shape"):
         source = [source]
     pieces = iter(source)
@@ -170,6 +175,7 @@ def _matrix(tally: _Tally, names: list[str], ddof: int) -> Matrix:
     covariance = pd.DataFrame(_products(moments) / (moments.n - ddof), variables, variables)
     matrix = Matrix(covariance, moments.n, means=moments.means, notices=tuple(notices))
     matrix.deviations = moments.deviations(ddof)  # variances that are all 1 would pass for a correlation matrix
+    warn(notices)
     return matrix
 
 

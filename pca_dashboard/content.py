@@ -110,6 +110,6 @@ def open_path(
             "{path} cannot be opened ({reason}). Check the name and the folder.",
             code="cannot_open",
             path=str(path),
-            reason=error.strerror,
+            reason=error.strerror or str(error),
         ) from error
     return Project(file), {file: Content(path)}

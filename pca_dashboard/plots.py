@@ -3,7 +3,7 @@
 import warnings
 from typing import Any, Literal
 
-from pca_core import Analysis, InputError
+from pca_core import Analysis, Comparison, InputError, Rotation
 from pca_core.errors import PCAWarning
 from pca_core.inputs import Data
 from pca_dashboard.content import Content
@@ -26,7 +26,7 @@ def plot(
 
     Parameters
     ----------
-    data : result, Analysis, or anything that `pca_core.fit` takes
+    data : result, Rotation, Comparison, Analysis, or anything that `pca_core.fit` takes
     name : str
         Such as "scree", "scores", "biplot", "loadings" or "circle". The error for a wrong name lists them all.
     library : {"matplotlib", "plotly"}
@@ -42,6 +42,10 @@ def plot(
     """
     if unknown := [choice for choice in choices if choice not in CHOICES]:
         raise InputError("There is no choice called {names}.", code="unknown_choice", names=unknown)
+    if isinstance(data, Rotation):
+        data, choices = data.result, {"rotation": data.method, "k": len(data.matrix), **choices}
+    elif isinstance(data, Comparison):
+        data = data.correlation
     study = _study(Analysis(data), lang, choices)
     figure = named_figure(study, name)
     if library == "plotly":

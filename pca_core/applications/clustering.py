@@ -11,6 +11,7 @@ from pca_core.analysis import Analysis, as_analysis
 from pca_core.decomposition import Analysed, PCAResult
 from pca_core.diagnostics.grouping import fingerprints, group_sums
 from pca_core.errors import Cure, InputError, Message, NotApplicable
+from pca_core.imputation import Missing
 from pca_core.inputs import Basis, Data, Floats, Positions
 from pca_core.lazy import cached_property
 from pca_core.placement import place
@@ -193,9 +194,9 @@ class Clustering(Analysed, Summary):
         """The mean scores of each cluster."""
         return self.result.scores(self.k).groupby(self.labels.to_numpy()).mean().rename_axis("cluster")
 
-    def predict(self, new: Data) -> pd.Series:
+    def predict(self, new: Data, *, missing: Missing | None = None) -> pd.Series:
         """The cluster with the nearest centre, for new rows that are taken as in `PCAResult.transform`."""
-        placed, centres = place(self.result._model, new), self.centres.to_numpy()
+        placed, centres = place(self.result._model, new, missing), self.centres.to_numpy()
         closeness = self.result.project(placed.values, self.k) @ centres.T - (centres**2).sum(axis=1) / 2
         nearest = pd.DataFrame({"cluster": self.centres.index[closeness.argmax(axis=1)]}, dtype="Int64")
         return placed.for_every_row(nearest)["cluster"]

@@ -22,6 +22,7 @@ from pca_core.applications.training import (
 from pca_core.decomposition import PCAResult, keep, result_of
 from pca_core.diagnostics.grouping import group_sums
 from pca_core.errors import InputError
+from pca_core.imputation import Missing
 from pca_core.inputs import Basis, Data, Floats, as_text
 from pca_core.lazy import cached_property
 from pca_core.placement import place
@@ -138,15 +139,15 @@ class Discriminant(Predictor):
         super().__init__(training, k)
         self.groups = groups
 
-    def predict(self, new: Data) -> pd.Series:
+    def predict(self, new: Data, *, missing: Missing | None = None) -> pd.Series:
         """The most probable group of new rows, which are taken as in `PCAResult.transform`."""
-        probabilities = self.predict_proba(new)
+        probabilities = self.predict_proba(new, missing=missing)
         best = pd.Series(self.groups[probabilities.to_numpy().argmax(axis=1)], probabilities.index, name="predicted")
         return best.mask(probabilities.isna().any(axis=1).to_numpy())
 
-    def predict_proba(self, new: Data) -> pd.DataFrame:
+    def predict_proba(self, new: Data, *, missing: Missing | None = None) -> pd.DataFrame:
         """The probability of each group, for each new row."""
-        placed = place(self.result._model, new)
+        placed = place(self.result._model, new, missing)
         probabilities = self.rule.posteriors(self.result.project(placed.values, self.k))
         return placed.for_every_row(pd.DataFrame(probabilities, columns=self.groups))
 

@@ -12,6 +12,7 @@ from pca_core import eigen
 from pca_core.analysis import Analysis, Settings, as_analysis
 from pca_core.decomposition import Analysed, PCAResult
 from pca_core.errors import Message, NotApplicable
+from pca_core.imputation import Missing
 from pca_core.inputs import Basis, Data, Floats, Positions, as_text, chronological
 from pca_core.lazy import cached_property
 from pca_core.placement import place
@@ -170,9 +171,9 @@ class Ranking(Analysed, Summary):
         wide = wide.iloc[:, chronological(wide.columns)]
         return wide.set_axis(pd.Index(as_text(wide.columns.to_series()), name=data.time), axis=1)
 
-    def predict(self, new: Data) -> pd.Series:
+    def predict(self, new: Data, *, missing: Missing | None = None) -> pd.Series:
         """The composite score of new rows, which are taken as in `PCAResult.transform`."""
-        placed = place(self.result._model, new)
+        placed = place(self.result._model, new, missing)
         scores = self.result.project(placed.values, self.k) @ (self._recipe / self.result._roots(self.k))
         return placed.for_every_row(pd.DataFrame({"score": scores}))["score"]
 

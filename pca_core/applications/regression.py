@@ -19,6 +19,7 @@ from pca_core.applications.training import (
 )
 from pca_core.decomposition import PCAResult, result_of
 from pca_core.errors import InputError, NotApplicable
+from pca_core.imputation import Missing
 from pca_core.inputs import Basis, Data, Floats
 from pca_core.lazy import cached_property
 from pca_core.moments import accumulate, blocks
@@ -102,9 +103,9 @@ class Regression(Predictor):
         training = self._training.under(settings)
         return Regression(training, training.kept(None), self._transformation)
 
-    def predict(self, new: Data, *, original_units: bool = False) -> pd.Series:
+    def predict(self, new: Data, *, original_units: bool = False, missing: Missing | None = None) -> pd.Series:
         """The `response` of new rows, taken as in `PCAResult.transform`. `original_units` undoes its logarithm."""
-        placed = place(self.result._model, new)
+        placed = place(self.result._model, new, missing)
         values = self._predicted(placed.values)[:, None]
         if original_units:
             values = self._transformation.invert(values, pd.Index([self.target]))

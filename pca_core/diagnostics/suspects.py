@@ -91,7 +91,7 @@ def suspect_notices(result: PCAResult) -> tuple[Notice, ...]:
         notices.append(
             Doubt(
                 "{values:g} {values:looks like a code|look like codes} for a missing value, but {values:was|were} "
-                "analysed as it stands: {count:,} {count:cell|cells} in {names}.",
+                "analysed as {values:a number|numbers}: {count:,} {count:cell|cells} in {names}.",
                 code="missing_code",
                 cures=[cure or _blanking(codes)],
                 values=values,

@@ -91,6 +91,10 @@ class FitOptions(TypedDict, total=False):
 def with_options(preparation: Preparation, options: FitOptions) -> Preparation:
     """An option that is None keeps the choice that was already made."""
     changes: dict[str, Any] = {name: value for name, value in options.items() if value is not None and name != "ddof"}
+    if unknown := changes.keys() - vars(preparation).keys() - {"rows"}:
+        raise TypeError(
+            f"There is no option {unknown.pop()!r}. The options are: {', '.join(FitOptions.__annotations__)}."
+        )
     if "rows" in changes:
         changes["row_transform"] = changes.pop("rows")
     for name in changes.keys() & {"variables", "log", "reverse"}:

@@ -1,16 +1,16 @@
 """The rows and columns that can be analysed, with a notice for each that cannot."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.errors import Caution, Cure, Doubt, InputError, Message, Notice
+from pca_core.errors import MOST_NAMES, Caution, Cure, Doubt, InputError, Message, Notice
 from pca_core.imputation import Missing, lost_rows
-from pca_core.inputs import Floats, Matrix, Observations, Positions, require_names
+from pca_core.inputs import Floats, Matrix, Observations, Positions, as_text, require_names
 from pca_core.moments import accumulate
 from pca_core.preparation.choices import Preparation, with_roles
 from pca_core.preparation.sample import Sample, learn_sample
@@ -56,16 +56,20 @@ def prepare_rows(data: Observations, choice: Preparation, progress: Progress | N
             sample = Sample(data, positions, choice.missing, values, values, moments)
             return Prepared(sample, Transformation(names), tuple(notices))
 
+    def labels(rows: Any) -> list[str]:
+        return data.labels[positions[rows]].tolist()  # type: ignore[no-any-return]
+
     require_finite(values, names)
     if (gaps := np.isnan(values)).any():
         columns = _usable_columns(values, gaps, names, choice, notices)
         if not columns.all():
             values, gaps, names = values[:, columns], gaps[:, columns], names[columns]
-        rows = _usable_rows(gaps, names, choice.missing, notices)
+        rows = _usable_rows(gaps, names, choice.missing, labels, notices)
         if len(rows) < len(values):
             values = values.T.take(rows, axis=1).T if values.flags.f_contiguous else values[rows]
+            notices += _lost_groups(data, positions, positions[rows], choice.missing)
             positions = positions[rows]
-    transformation = decide_transformation(values, names, choice, lambda rows: data.labels[positions[rows]].tolist())
+    transformation = decide_transformation(values, names, choice, labels)
     sample = learn_sample(data, positions, choice.missing, transformation.apply(values), progress)
     return Prepared(sample, transformation, (*notices, *transformation_notices(transformation, choice)))
 
@@ -209,8 +213,15 @@ def _usable_columns(
     return usable & ~sparse
 
 
-def _usable_rows(gaps: NDArray[np.bool_], names: pd.Index, missing: Missing, notices: list[Notice]) -> Positions:
-    kept, counts = np.flatnonzero(~lost_rows(gaps, missing)), pd.Series(gaps.sum(axis=0), names)
+def _usable_rows(
+    gaps: NDArray[np.bool_],
+    names: pd.Index,
+    missing: Missing,
+    labels: Callable[[Any], list[str]],
+    notices: list[Notice],
+) -> Positions:
+    is_lost = lost_rows(gaps, missing)
+    kept, counts = np.flatnonzero(~is_lost), pd.Series(gaps.sum(axis=0), names)
     worst = counts[counts * 2 >= counts.max()].sort_values(ascending=False, kind="stable").index.tolist()
     others = tuple(names.drop(worst))
     cures = list(FILL_GAPS) if missing == "drop" else []
@@ -224,7 +235,7 @@ def _usable_rows(gaps: NDArray[np.bool_], names: pd.Index, missing: Missing, not
             names=worst,
         )
     if len(kept) < len(gaps):
-        notices.append(_dropped_notice(len(gaps) - len(kept), len(gaps), worst, cures))
+        notices.append(_dropped_notice(is_lost, labels, worst, cures))
     if missing != "drop" and (count := int(gaps[kept].sum())):
         notices.append(
             Caution(
@@ -242,13 +253,25 @@ def _usable_rows(gaps: NDArray[np.bool_], names: pd.Index, missing: Missing, not
     return kept
 
 
-def _dropped_notice(count: int, total: int, worst: list[str], cures: list[Cure]) -> Notice:
+def _dropped_notice(
+    is_lost: NDArray[np.bool_], labels: Callable[[Any], list[str]], worst: list[str], cures: list[Cure]
+) -> Notice:
+    count, total = int(is_lost.sum()), len(is_lost)
+    if count < MANY_ROWS * total and count <= MOST_NAMES:
+        return Caution(
+            "{count:,} of {total:,} rows {count:has missing cells and is|have missing cells and are} left out: {rows}.",
+            code="rows_lost",
+            rows=labels(is_lost),
+            count=count,
+            total=total,
+        )
     if count < MANY_ROWS * total:
         return Caution(
-            "{count:,} of {total:,} rows {count:has missing cells and is|have missing cells and are} left out.",
+            "{count:,} of {total:,} rows {count:is|are} left out for missing cells, most of them in {names}.",
             code="rows_lost",
             count=count,
             total=total,
+            names=worst,
         )
     return Caution(
         "{count:,} of {total:,} rows ({share:.0%}) {count:is|are} left out for missing cells, most of them in {names}. "
@@ -260,3 +283,19 @@ def _dropped_notice(count: int, total: int, worst: list[str], cures: list[Cure])
         share=count / total,
         names=worst,
     )
+
+
+def _lost_groups(data: Observations, before: Positions, after: Positions, missing: Missing) -> list[Notice]:
+    """A question that does not apply to one group leaves a gap in all its rows, however few they are."""
+    if data.group is None or missing != "drop":
+        return []
+    groups = data.table[data.group]
+    lost = pd.Index(groups.iloc[before].dropna().unique()).difference(groups.iloc[after].unique())
+    notice = Caution(
+        "Every row of {groups} in {name} has a missing cell, so {groups:that group is|those groups are} left out.",
+        code="groups_lost",
+        cures=FILL_GAPS,
+        name=data.group,
+        groups=as_text(lost.to_series()).tolist(),
+    )
+    return [notice] if len(lost) else []

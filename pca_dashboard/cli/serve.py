@@ -6,7 +6,7 @@ import socket
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from pca_core import InputError
+from pca_core import InputError, __version__
 from pca_dashboard.classroom.records import Records
 from pca_dashboard.home import HOME
 from pca_dashboard.network import local_addresses
@@ -69,6 +69,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
+    add("--version", action="version", version=__version__)
     add("--classroom", action="store_true", help="run a class on the local network, with votes and homework")
     add("--records", metavar="FILE", help=f"run a class, and keep it in this file (with --classroom: {USUAL_RECORDS})")
     add("--url", help="the address that visitors open, if the server is behind a reverse proxy")

@@ -196,6 +196,12 @@ class _TextKeeping(Figure):
         with _drawing, matplotlib.rc_context({"pdf.fonttype": font_type, "svg.fonttype": "none"}):
             super().savefig(*args, **kwargs)
 
+    def _repr_png_(self) -> bytes:
+        """A notebook shows Matplotlib's figures only once pyplot has been used."""
+        picture = BytesIO()
+        self.savefig(picture, format="png", dpi=110)
+        return picture.getvalue()
+
 
 class _Sheet:
     """A finished figure. At 72 dpi Matplotlib measures in points; all other lengths are in font sizes."""

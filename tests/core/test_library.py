@@ -4,6 +4,7 @@ import ast
 import doctest
 import importlib
 import inspect
+import io
 import pickle
 import pkgutil
 import re
@@ -196,3 +197,37 @@ def test_the_estimator_works_in_a_pipeline():
     assert pipeline.fit(NUMBERS, WINE["Cultivar"]).score(NUMBERS, WINE["Cultivar"]) > 0.95
     assert_allclose(pipeline[0].transform(NUMBERS), pca.fit(NUMBERS).scores(6), atol=1e-12)
     assert pipeline[1].feature_names_in_.tolist() == [f"pca{place}" for place in range(6)]
+
+
+def test_a_symmetric_square_is_a_matrix_except_as_new_rows():
+    square = pd.DataFrame([[1, 0.6, 0.3], [0.6, 1, 0.2], [0.3, 0.2, 1]], list("abc"), list("abc"))
+    for given in (square, square.to_numpy(), pl.from_pandas(square)):
+        with pytest.warns(pca.PCAWarning, match="symmetric"):
+            assert pca.fit(given).proportion.iloc[0] == pytest.approx(0.588, abs=5e-4)
+    as_rows = pca.fit(pca.Observations(square, tuple(square)), "covariance")
+    assert as_rows.proportion.iloc[0] == pytest.approx(0.833, abs=5e-4)
+    pd.testing.assert_frame_equal(as_rows.transform(square), as_rows.scores())
+
+
+def test_the_cure_for_gaps_in_new_rows_is_an_argument():
+    rows = pd.DataFrame({"a": [1.0, 2, 3, 4, 5], "b": [2, 1, 4, 3, 6], "c": [5, 3, 4, 1, 2]})
+    result, new = pca.fit(rows), pd.DataFrame({"a": [np.nan], "b": [1], "c": [2]})
+    with pytest.raises(pca.InputError) as refusal:
+        result.transform(new)
+    with pytest.warns(pca.PCAWarning, match="filled in"):
+        scores = result.transform(new, **refusal.value.cures[1].options)
+    pd.testing.assert_frame_equal(scores, result.transform(new.fillna(3)))
+
+
+def test_lost_rows_and_groups_are_named():
+    content = b"name,type,a,b\np,car,1,2\nq,car,3,1\nr,bus,4,7\ns,bus,2,2\nt,car,8,5\nu,van,,3\n"
+    with pytest.warns(pca.PCAWarning):
+        rows, groups = pca.fit(pca.read_table(content)).notices
+    assert (rows.values["rows"], groups.values["groups"]) == (["u"], ["van"])
+
+
+def test_summarize_takes_open_files_and_lazy_frames_and_warns_of_lost_rows():
+    content = "a,b\n1.5,2\n3,1\n,4\n4.5,6\n"
+    for source in (io.StringIO(content), pl.scan_csv(content.encode())):
+        with pytest.warns(pca.PCAWarning, match="1 of 4 rows"):
+            assert pca.summarize(source).means.tolist() == [3, 3]
