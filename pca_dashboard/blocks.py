@@ -1,5 +1,6 @@
 """What a report is made of. Every string is plain, translated text, and numbers are still numbers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
@@ -12,6 +13,7 @@ from pca_core.errors import Cure
 from pca_core.inputs import distinct_names
 from pca_dashboard.marks import Drawing
 from pca_dashboard.wording import Translator
+from pca_dashboard.wording.stems import without_stems
 
 MOST_TERMS = 40
 
@@ -140,12 +142,16 @@ def formatted(value: Any, spec: str | None) -> str:
 def linear_combination(coefficients: pd.Series, constant: float | None = None, most: int = MOST_TERMS) -> str:
     """A sum such as "0.383 a − 0.924 b". The `most` largest terms are written, and "…" stands for the rest."""
     shown = coefficients.iloc[strongest(coefficients.abs(), most)]
-    shown = shown.rename(lambda name: f"({name})" if str(name).startswith("−") else name)  # a reversed variable
-    spec = format_for(shown)
+    shown, spec = shown.set_axis(as_factors(shown.index)), format_for(shown)
     terms = [] if constant is None else [(constant, format(abs(constant), format_for([constant])))]
     terms += [(value, f"{abs(value):{spec}}\u00a0{name}") for name, value in shown.items()]
     text = " ".join(f"{'−' if value < 0 and term.split()[0].strip('0.') else '+'}\u00a0{term}" for value, term in terms)
     return text.removeprefix("+\u00a0") + (" + …" if len(shown) < len(coefficients) else "")
+
+
+def as_factors(names: pd.Index) -> list[str]:
+    """Names to follow a coefficient, in brackets if they begin with a number or with a reversed variable's minus."""
+    return [f"({name})" if re.match(r"−|\d+[、.:]\D", name) else name for name in without_stems(names)]
 
 
 def terms_left_out(total: int, t: Translator, most: int = MOST_TERMS) -> str:

@@ -1,8 +1,8 @@
 """The rows and columns that can be analysed, with a notice for each that cannot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -56,20 +56,16 @@ def prepare_rows(data: Observations, choice: Preparation, progress: Progress | N
             sample = Sample(data, positions, choice.missing, values, values, moments)
             return Prepared(sample, Transformation(names), tuple(notices))
 
-    def labels(rows: Any) -> list[str]:
-        return data.labels[positions[rows]].tolist()  # type: ignore[no-any-return]
-
     require_finite(values, names)
     if (gaps := np.isnan(values)).any():
         columns = _usable_columns(values, gaps, names, choice, notices)
         if not columns.all():
             values, gaps, names = values[:, columns], gaps[:, columns], names[columns]
-        rows = _usable_rows(gaps, names, choice.missing, labels, notices)
+        rows = _usable_rows(gaps, names, choice.missing, data, positions, notices)
         if len(rows) < len(values):
             values = values.T.take(rows, axis=1).T if values.flags.f_contiguous else values[rows]
-            notices += _lost_groups(data, positions, positions[rows], choice.missing)
             positions = positions[rows]
-    transformation = decide_transformation(values, names, choice, labels)
+    transformation = decide_transformation(values, names, choice, lambda rows: data.labels[positions[rows]].tolist())
     sample = learn_sample(data, positions, choice.missing, transformation.apply(values), progress)
     return Prepared(sample, transformation, (*notices, *transformation_notices(transformation, choice)))
 
@@ -217,7 +213,8 @@ def _usable_rows(
     gaps: NDArray[np.bool_],
     names: pd.Index,
     missing: Missing,
-    labels: Callable[[Any], list[str]],
+    data: Observations,
+    positions: Positions,
     notices: list[Notice],
 ) -> Positions:
     is_lost = lost_rows(gaps, missing)
@@ -235,7 +232,8 @@ def _usable_rows(
             names=worst,
         )
     if len(kept) < len(gaps):
-        notices.append(_dropped_notice(is_lost, labels, worst, cures))
+        notices.append(_dropped_notice(data, positions[is_lost], len(gaps), worst, cures))
+        notices += _lost_groups(data, positions[is_lost], positions[kept], cures)
     if missing != "drop" and (count := int(gaps[kept].sum())):
         notices.append(
             Caution(
@@ -253,15 +251,13 @@ def _usable_rows(
     return kept
 
 
-def _dropped_notice(
-    is_lost: NDArray[np.bool_], labels: Callable[[Any], list[str]], worst: list[str], cures: list[Cure]
-) -> Notice:
-    count, total = int(is_lost.sum()), len(is_lost)
+def _dropped_notice(data: Observations, lost: Positions, total: int, worst: list[str], cures: list[Cure]) -> Notice:
+    count = len(lost)
     if count < MANY_ROWS * total and count <= MOST_NAMES:
         return Caution(
             "{count:,} of {total:,} rows {count:has missing cells and is|have missing cells and are} left out: {rows}.",
             code="rows_lost",
-            rows=labels(is_lost),
+            rows=data.labels[lost].tolist(),
             count=count,
             total=total,
         )
@@ -285,17 +281,17 @@ def _dropped_notice(
     )
 
 
-def _lost_groups(data: Observations, before: Positions, after: Positions, missing: Missing) -> list[Notice]:
+def _lost_groups(data: Observations, lost: Positions, kept: Positions, cures: list[Cure]) -> list[Notice]:
     """A question that does not apply to one group leaves a gap in all its rows, however few they are."""
-    if data.group is None or missing != "drop":
+    if data.group is None:
         return []
     groups = data.table[data.group]
-    lost = pd.Index(groups.iloc[before].dropna().unique()).difference(groups.iloc[after].unique())
+    gone = pd.Index(groups.iloc[lost].dropna().unique()).difference(groups.iloc[kept].unique())
     notice = Caution(
         "Every row of {groups} in {name} has a missing cell, so {groups:that group is|those groups are} left out.",
         code="groups_lost",
-        cures=FILL_GAPS,
+        cures=cures[::2],  # estimate the cells, or leave the columns out
         name=data.group,
-        groups=as_text(lost.to_series()).tolist(),
+        groups=as_text(gone.to_series()).tolist(),
     )
-    return [notice] if len(lost) else []
+    return [notice] if len(gone) else []

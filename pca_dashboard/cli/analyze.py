@@ -142,7 +142,7 @@ def _blocks(study: Study) -> Iterator[Block]:
 
 
 def _json(study: Study, news: list[str]) -> str:
-    result, t = study.result, study.t
+    result, t = study.result, translator(study.t.language, "terminal")
     table = result.observations if result.has_rows else None
     notices = [_with_flags(t.say(notice), notice.cures, t) for notice in doubts.notices(study)]
     summary: dict[str, Any] = {

@@ -18,6 +18,7 @@ MARGIN = 0.7
 SHORTEST_ARROW = 0.8
 PANEL_WIDTH = 14
 LEGEND_LETTERS = 44
+LOWEST_BIPLOT = 18  # in a lower one, the names of the arrows leave no room for those of the points
 CROWD = 1000  # so many points are drawn small and pale, so that their density and the arrows can be seen
 FLATTEST, NARROWEST = 0.45, 0.8  # a plot with equal units is at least so high for its width, and so wide for its height
 
@@ -64,7 +65,10 @@ def framed(chart: Chart, width: float, tallest: float, measure: Measure, *, fill
     if chart.equal_units:
         unit = ((high - low) / size).max()
         needed = (high - low) / unit
-        size = size if fill else np.minimum(size, np.maximum(needed, needed[::-1] * [NARROWEST, FLATTEST]))
+        least = needed[::-1] * [NARROWEST, FLATTEST]
+        if any(isinstance(mark, Arrows) and len(mark.names) for mark in chart.marks):
+            least[1] = max(least[1], min(LOWEST_BIPLOT, 0.8 * width))
+        size = size if fill else np.minimum(size, np.maximum(needed, least))
         middle = (low + high) / 2
         low, high = middle - size * unit / 2, middle + size * unit / 2
     if len(chart.y.names):

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from os.path import commonprefix
 from typing import TypeAlias
 
+from pca_dashboard.wording.stems import without_stems
+
 Measure: TypeAlias = Callable[[str], float]  # the width of a text, as a multiple of its font size
 
 # A line may end after a space or after a Chinese character, but not before closing punctuation.
@@ -33,6 +35,7 @@ def one_line(name: object) -> str:
 def told_apart(names: Iterable[object], width: int = 24) -> list[str]:
     """Each name in at most `width` letters, unless only the whole name tells it from another."""
     whole = [one_line(name) for name in names]
+    whole = without_stems(whole) if any(text_width(name) > width for name in whole) else whole
     short = {name: _cut_in_the_middle(name, width) for name in whole}
     alike = defaultdict[str, list[str]](list)
     for name, label in short.items():

@@ -114,7 +114,7 @@ def _arrows(variables: Variables, notes: list[str], t: Translator) -> list[Arrow
         tips = every[every.index.isin(variables.shown)]
         notes.append(_absent_note(variables.shown, tips.index, t))
     else:
-        tips = every.iloc[strongest(np.linalg.norm(every, axis=1), variables.shown)]
+        tips = every.iloc[strongest(_claims(every.to_numpy()), variables.shown)]
         notes.append(strongest_note(len(tips), len(every), t) if len(tips) else "")
     lengths = np.linalg.norm(tips, axis=1)
     tips = tips[lengths > TINY * lengths.max(initial=0)]
@@ -126,6 +126,14 @@ def _arrows(variables: Variables, notes: list[str], t: Translator) -> list[Arrow
         marks.append(Arrows(extra.to_numpy(), GREY, names=extra.index.tolist(), dash="dashed"))
         notes.append(t("Dashed arrows are supplementary variables, which do not shape the components."))
     return [mark for mark in marks if len(mark.at)]
+
+
+def _claims(tips: Floats) -> Floats:
+    """The lengths, with the longest each way along an axis put first, so that a contrast shows both its sides."""
+    lengths = np.linalg.norm(tips, axis=1)
+    ends = np.union1d(tips.argmin(axis=0), tips.argmax(axis=0))
+    lengths[ends[lengths[ends] > lengths.max() / 2]] += lengths.max()
+    return np.asarray(lengths)
 
 
 def _absent_note(wanted: tuple[str, ...], found: pd.Index, t: Translator) -> str:

@@ -35,7 +35,7 @@ FAINT, CLEAR = "rgba(133,140,150,0.35)", "rgba(0,0,0,0)"
 SYMBOLS = {"triangle": "triangle-up", "wedge": "triangle-down", "plus": "cross", "cross": "x"}
 SOLID_SYMBOLS = {"triangle": "diamond-open", "wedge": "square-open", "plus": "cross", "cross": "x"}  # 3-D has fewer
 DASHES = {"solid": "solid", "dashed": "dash", "dotted": "dot", "dash-dot": "dashdot"}
-COLOUR_BAR = {"thickness": 10, "outlinewidth": 0, "xpad": 6}
+COLOUR_BAR = {"thickness": 10, "outlinewidth": 0, "xpad": 6, "exponentformat": "power"}
 EYE = np.array([1, -1.8, 0.8])  # where the 3-D view opens
 # In font sizes: for the y axis, the x axis with its title, and a colour bar. If a margin is too small, Plotly widens it
 # and draws every point again.
@@ -76,7 +76,7 @@ def plotly_spec(drawing: Drawing, viewport: Viewport) -> tuple[Spec, int]:
     legend["title"] = {
         "text": literal(told_apart([first.legend_title], layout.LEGEND_LETTERS)[0]),
         "font": font,
-        "side": "left",
+        "side": "top" if _is_long(first.legend_title, viewport.width / em) else "left",
     }
     legend_rows = _legend_rows(first, viewport.width / em)
     top = 1.2 + 1.8 * legend_rows if legend_rows else 0.4
@@ -132,8 +132,14 @@ def _legend_rows(chart: Chart, width: float) -> int:
     if not entries:
         return 0
     widths = [0.85 * estimated_width(text) + 3.4 for text in entries]
-    room = width - AXIS_ROOM - estimated_width(chart.legend_title)
-    return 1 if sum(widths) < room else int(np.ceil(len(widths) / max(1, room // max(widths))))
+    is_above = _is_long(chart.legend_title, width)
+    room = width - AXIS_ROOM - (0 if is_above else estimated_width(chart.legend_title))
+    return is_above + (1 if sum(widths) < room else int(np.ceil(len(widths) / max(1, room // max(widths)))))
+
+
+def _is_long(legend_title: str, width: float) -> bool:
+    """Beside a long title, Plotly would let the entries run off the edge."""
+    return estimated_width(legend_title) > width / 4
 
 
 def _add_panels(spec: Spec, drawing: Drawing, viewport: Viewport, top: float) -> int:

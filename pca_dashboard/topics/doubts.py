@@ -58,15 +58,15 @@ def cautions(study: Study, t: Translator, unsaid: tuple[str, ...] = ()) -> list[
     shown = [notice for notice in notices(study) if isinstance(notice, Caution) and _mark(notice) not in dismissed]
     shown = [notice for notice in shown if notice.code not in unsaid]
     for notice in sorted(shown, key=lambda notice: notice.code != "most_rows_lost"):
-        dismiss = [Cure(Message("This is right"), dismissed=(*dismissed, _mark(notice)))] if _is_guess(notice) else []
-        if cures := (*notice.cures, *dismiss):
-            blocks.append(Text(t.say(notice), "warning", cures))
-    rest = t.sentences(*(t.say(notice) for notice in shown if not (notice.cures or _is_guess(notice))))
+        if _stands_alone(notice):
+            dismiss = Cure(Message("This is right"), dismissed=(*dismissed, _mark(notice)))
+            blocks.append(Text(t.say(notice), "warning", (*notice.cures, dismiss)))
+    rest = t.sentences(*(t.say(notice) for notice in shown if not _stands_alone(notice)))
     return [*blocks, Text(rest, "advice")] if rest else blocks
 
 
-def _is_guess(notice: Notice) -> bool:
-    return isinstance(notice, Doubt) or notice.code == "suspect_cells"
+def _stands_alone(notice: Notice) -> bool:
+    return bool(notice.cures) or isinstance(notice, Doubt) or notice.code == "suspect_cells"
 
 
 def _mark(doubt: Notice) -> str:

@@ -76,10 +76,10 @@ def verdict(found: Distances, explain: Callable[[int], pd.DataFrame], t: Transla
 def tally(found: Distances, t: Translator) -> str:
     total = len(found.t2)
     return t(
-        "Rows beyond a limit: {count:,} of {total:,}. Chance alone would put about {share:.0%} there.",
+        "Rows beyond a limit: {count:,} of {total:,}. Chance alone would put about {expected:,.0f} there.",
         count=int((found.excess > 1).sum()),
         total=total,
-        share=1 - USUAL_LEVEL ** (1 if found.q is None else 2),
+        expected=total * (1 - USUAL_LEVEL ** (1 if found.q is None else 2)),
     )
 
 

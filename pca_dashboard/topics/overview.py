@@ -49,10 +49,8 @@ def other_basis(study: Study, t: Translator) -> list[Block]:
         basis = other.settings.basis
         outcome = swamping(other.result, t) or components.kept_sentence(other.result, other.k, t)
         if basis == "covariance":
-            text, action = (
-                t("Without standardizing (covariance): {outcome}", outcome=outcome),
-                Message("Use covariance"),
-            )
+            text = t("Without standardizing (covariance): {outcome}", outcome=outcome)
+            action = Message("Show this analysis") if swamping(other.result, t) else Message("Use covariance")
         else:
             text, action = t("Standardized (correlation): {outcome}", outcome=outcome), Message("Use correlation")
         return [Text(text, "advice", (Cure(action, basis=basis),))]

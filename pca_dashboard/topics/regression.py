@@ -15,6 +15,7 @@ from pca_dashboard.blocks import (
     SideBySide,
     Table,
     Text,
+    as_factors,
     format_for,
     linear_combination,
     strongest,
@@ -175,6 +176,7 @@ def fitted_values(study: Study, t: Translator) -> list[Block]:
 def _precisely(slopes: pd.Series, intercept: float, deviations: np.ndarray) -> str:
     """Six significant digits, as three decimals times a year would miss the response by a mile."""
     shown = slopes.iloc[strongest(slopes.abs() * deviations, MOST_TERMS)]
+    shown = shown.set_axis(as_factors(shown.index))
     terms = [f"{'−' if value < 0 else '+'}\u00a0{abs(value):.6g}\u00a0{name}" for name, value in shown.items()]
     return " ".join([f"{intercept:.6g}".replace("-", "−"), *terms, *(["+ …"] if len(shown) < len(slopes) else [])])
 

@@ -11,6 +11,7 @@ from pca_dashboard.blocks import Block, Figure, Table, Text, components_note, st
 from pca_dashboard.figures.palette import BASIS_COLOURS
 from pca_dashboard.marks import Axis, Chart, Line, Points, segments
 from pca_dashboard.project import choice, options
+from pca_dashboard.solution import Solution
 from pca_dashboard.study import Progress, Study
 from pca_dashboard.topics.topic import LongWork, Section, Topic, has_rows
 from pca_dashboard.wording import Translator
@@ -62,9 +63,9 @@ def shares(study: Study, t: Translator) -> list[Block]:
 def picture(study: Study, t: Translator) -> list[Block]:
     chosen = study.of(Options).interval_of
     component = chosen if chosen in assessed(study) else "PC1"
-    found, every = resampled(study), study.result.loadings[component]
+    every, lows, highs = (frame[component] for frame in _intervals(study))
     loadings = every.iloc[strongest(every.abs(), MOST_DRAWN)].sort_values(ascending=False)
-    low, high = found.low[component][loadings.index].to_numpy(), found.high[component][loadings.index].to_numpy()
+    low, high = lows[loadings.index].to_numpy(), highs[loadings.index].to_numpy()
     colour, places = BASIS_COLOURS[study.result.basis], np.arange(len(loadings))
     hover = [f"{name}: {a:.3f} – {b:.3f}" for name, a, b in zip(loadings.index, low, high, strict=True)]
     spans = Line(segments(np.column_stack([low, places]), np.column_stack([high, places])), colour)
@@ -81,11 +82,17 @@ def picture(study: Study, t: Translator) -> list[Block]:
 
 
 def loadings(study: Study, t: Translator) -> list[Block]:
-    found, columns = resampled(study), {}
-    for name in found.low:
-        columns[name] = study.result.loadings[name]
-        columns[t("{name} from", name=name)], columns[t("{name} to", name=name)] = found.low[name], found.high[name]
+    (every, lows, highs), columns = _intervals(study), {}
+    for name in lows:
+        columns[name] = every[name]
+        columns[t("{name} from", name=name)], columns[t("{name} to", name=name)] = lows[name], highs[name]
     return [Table(t("Loadings with 95% intervals"), pd.DataFrame(columns))]
+
+
+def _intervals(study: Study) -> list[pd.DataFrame]:
+    """The loadings, and the two ends of their intervals."""
+    found, solution = resampled(study), Solution(study.result)
+    return [solution.signed(frame) for frame in (study.result.loadings, found.low, found.high)]
 
 
 def _verdict(found: Stability, t: Translator) -> str:

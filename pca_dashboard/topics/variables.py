@@ -29,6 +29,7 @@ from pca_dashboard.topics import curves, ratings, supplementary
 from pca_dashboard.topics.solution import is_rotated, unrotated
 from pca_dashboard.topics.topic import EVERYWHERE, REPORTS, Section, Topic
 from pca_dashboard.wording import Translator
+from pca_dashboard.wording.stems import without_stems
 
 LOW_COMMUNALITY = 0.5
 MOST_REGIONS = 3
@@ -45,6 +46,9 @@ def reading(loadings: pd.Series, t: Translator) -> str:
     values = {"name": loadings.name, "high": high, "low": low}
     if places(loadings.index) is not None:
         values |= {side: regions(values[side], loadings.index)[:MOST_REGIONS] for side in ("high", "low")}
+    else:
+        short = without_stems([*high, *low])
+        values |= {"high": short[: len(high)], "low": short[len(high) :]}
     if high and low:
         return t("{name} contrasts {high} with {low}.", **values)
     if len(high) > 1:

@@ -20,6 +20,7 @@ from pca_dashboard.study import Study
 from pca_dashboard.topics import columns as topic
 from pca_dashboard.topics.doubts import variables_in_use
 from pca_dashboard.ui.view import View
+from pca_dashboard.wording.stems import without_stems
 
 MOST_LISTED = 200
 ROW_PIXELS, VISIBLE_ROWS = 32, 14
@@ -150,7 +151,7 @@ def _settings(view: View, data: Observations, names: tuple[str, ...]) -> pd.Data
             codes.setdefault(code[0], []).append(code[1])
     return pd.DataFrame(
         {
-            "name": names,
+            "name": without_stems(names),
             "role": [labels[roles.get(name, "")] for name in names],
             "log": pd.Index(names).isin(used.variables if choice.log_all else choice.log),
             "reverse": pd.Index(names).isin(choice.reverse),

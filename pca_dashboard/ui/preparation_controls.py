@@ -98,7 +98,7 @@ def review_suspects(view: View) -> None:
     t, cells = view.t, view.study.but(basis="correlation").about_result(suspect_cells)
     if cells.empty:
         view.screen.draw(
-            Text(t("Among the rows and variables in use, no cell is far from the rest or off its scale."), "remark")
+            Text(t("Among the rows and variables in use, no cell looks like a typing error or a code."), "remark")
         )
         return
     view.show(topic.suspects)

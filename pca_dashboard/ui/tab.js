@@ -40,6 +40,10 @@ function watchClicks() {
     if (tab.typing) [tab.typing, tab.editedAt] = [false, performance.now()];
   }, true);
   addEventListener("click", async (event) => {
+    // On a phone the menu would stay open, and cover the page that was chosen from it.
+    if (innerWidth < 768 && event.target.closest?.("[data-testid=stSidebarNavLink]")) {
+      setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
+    }
     const button = event.target.closest?.(":is(.stButton, .stFormSubmitButton, .stDownloadButton) button");
     if (!button || !event.isTrusted || button.closest(".st-key-undo, .st-key-redo")) return;
     // The first click of a double click has often changed what the button means.

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pca_dashboard.ui.internals import came_from_browser
+from pca_dashboard.wording.stems import without_stems
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,12 @@ class Binding:
     def several(self, label: str, options: Iterable[Any], **settings: Any) -> Any:
         """Any number of some values. What is already chosen stays on offer."""
         offered = list(dict.fromkeys([*options, *self.value]))
+        labels = dict(zip(offered, without_stems(offered), strict=True))
         return st.multiselect(
-            label, offered, **{"placeholder": "—", "select_all": False, **settings}, **self.arguments()
+            label,
+            offered,
+            **{"format_func": labels.get, "placeholder": "—", "select_all": False, **settings},
+            **self.arguments(),
         )
 
 

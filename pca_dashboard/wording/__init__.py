@@ -7,9 +7,10 @@ from typing import Any, Literal, TypeAlias
 
 from pca_core.errors import Message, Phrasing
 from pca_core.inputs import Basis
+from pca_dashboard.wording.stems import without_stems
 
 LANGUAGES = {"en": "English", "zh": "中文"}
-BETWEEN_CHINESE = re.compile("(?<=[一-鿿）])\0(?=[一-鿿])")
+BETWEEN_CHINESE = re.compile("(?<=[一-鿿）”])\0(?=[一-鿿“])")
 END_OF_SENTENCE = re.compile(r"(?<=\.) |(?<=。)")
 Medium: TypeAlias = Literal["screen", "terminal", "report"]
 
@@ -44,9 +45,13 @@ class Translator(Phrasing):
         return self._filled(translated, message.values)
 
     def join(self, names: list[str], more: int) -> str:
+        """A terminal gets the names whole, since its user may have to type them."""
+        names = names if self.medium == "terminal" else without_stems(names)
         if self.language == "en":
             return super().join(names, more)
-        return "、".join(names) + (f" 等 {len(names) + more:,} 项" if more else "")
+        is_quoted = any("、" in name for name in names)  # as in 3、您的年级, where the comma is part of the name
+        listed = "".join(f"“{name}”" for name in names) if is_quoted else "、".join(names)
+        return listed + (f" 等 {len(names) + more:,} 项" if more else "")
 
     def sentences(self, *parts: str) -> str:
         return (" " if self.language == "en" else "").join(filter(None, parts))

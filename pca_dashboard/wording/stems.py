@@ -1,0 +1,23 @@
+"""Surveys write a grid's whole question before each of its items, which hides the only part that differs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+# As in "3、请评价学校食堂—口味", "How do you rate us? [Price]" and "How do you rate us? - Price".
+_ITEM = re.compile(r"(?P<number>Q?\d+[、.:] ?)?(?P<stem>.{6,}?)(?:—+| - | ?\[)(?P<item>[^\[\]]+)\]?")
+SHORTEST_STEM = 16  # bytes, so that a Chinese character counts for more than a letter
+
+
+def without_stems(names: Iterable[object]) -> list[str]:
+    """The names, with "…" for a stem that several share, unless two of them would then look the same."""
+    whole = [str(name) for name in names]
+    found = {name: parts for name in whole if len(name) > 8 and (parts := _ITEM.fullmatch(name))}
+    stems = Counter(parts["stem"] for parts in found.values())
+    short = {
+        name: f"{parts['number'] or ''}…{parts['item']}"
+        for name, parts in found.items()
+        if stems[parts["stem"]] > 1 and len(parts["stem"].encode()) >= SHORTEST_STEM
+    }
+    uses = Counter(short.values())
+    return [short[name] if uses[short.get(name, "")] == 1 else name for name in whole]
