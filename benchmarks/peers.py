@@ -20,6 +20,7 @@ from tests.live import COMMAND
 
 SHAPES = [(100_000, 50), (1_000_000, 50), (5_000, 1_000), (200, 20_000), (150, 15_000)]
 ROUNDS = 5
+PAUSE = 0.2  # seconds; the threads of one library's BLAS spin for a while, and would slow the other
 
 
 def ours(values):
@@ -36,7 +37,8 @@ def theirs(values):
     )
 
 
-def seconds(work, values):
+def seconds(work, values, pause=0.0):
+    time.sleep(pause)
     start = time.perf_counter()
     work(values)
     return time.perf_counter() - start
@@ -50,7 +52,10 @@ def core(seed):
         values = table(n, p, seed)
         pairs = zip(ours(values), theirs(values), strict=True)
         gap = max(np.abs(np.abs(a[:, :5]) - np.abs(b[:, :5]) * np.sqrt(1 - 1 / n)).max() for a, b in pairs)
-        peer, own = np.median([[seconds(work, values) for work in (theirs, ours)] for _ in range(ROUNDS)], axis=0)
+        rounds, pause = (ROUNDS, PAUSE) if n * p > 10_000 else (100 * ROUNDS, 0)
+        peer, own = np.median(
+            [[seconds(work, values, pause) for work in (theirs, ours)] for _ in range(rounds)], axis=0
+        )
         ratios.append(peer / own)
         yield f"{n:,} x {p:,}", peer, own, peer / own, gap
     yield "Geometric mean of the large five", "", "", geometric_mean(ratios[1:]), ""

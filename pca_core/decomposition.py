@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Unpack
 
 import numpy as np
@@ -10,12 +11,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pca_core import eigen
+from pca_core.blocks import each_block, map_blocks
 from pca_core.errors import Cure, InputError, Message, Notice, warn
 from pca_core.imputation import Missing
-from pca_core.inputs import MAX_SHORT_SIDE, Basis, Data, Floats, Matrix, Observations, Positions, as_pandas
+from pca_core.inputs import Basis, Data, Floats, Matrix, Observations, Positions, as_pandas
 from pca_core.lazy import cached_property
 from pca_core.model import Model, as_table, learn
-from pca_core.moments import Moments, blocks
+from pca_core.moments import Moments
 from pca_core.placement import place
 from pca_core.preparation.choices import FitOptions, Preparation, check_choice, with_options
 from pca_core.preparation.sample import Sample
@@ -23,7 +25,6 @@ from pca_core.progress import Progress
 from pca_core.summary import Summary
 
 USUAL_THRESHOLD = 0.85
-COMPONENT_NAMES = pd.Index([f"PC{number}" for number in range(1, MAX_SHORT_SIDE + 1)])
 
 
 def fit(
@@ -122,6 +123,11 @@ def result_of(model: Model, basis: Basis) -> "PCAResult":
     return PCAResult(basis, model, model.correlation_solution if basis == "correlation" else model.covariance_solution)
 
 
+@lru_cache(64)
+def _component_names(count: int) -> pd.Index:
+    return pd.Index([f"PC{number}" for number in range(1, count + 1)], dtype="str")
+
+
 def keep(k: int) -> Cure:
     return Cure(Message("Keep {k} {k:component|components}", k=k), k=k)
 
@@ -206,7 +212,7 @@ class PCAResult(Summary):
 
     @cached_property
     def components(self) -> pd.Index:
-        return COMPONENT_NAMES[: self.rank]
+        return _component_names(self.rank).view()
 
     @property
     def eigenvalues(self) -> pd.Series:
@@ -413,8 +419,12 @@ class PCAResult(Summary):
 
     def row_cos2(self, k: int | None = None) -> pd.DataFrame:
         """Each component's share of a row's squared distance from the centre; NaN for a row at the centre."""
-        parts = (self.analysed(self.values[rows]) for rows in blocks(len(self.values)))
-        distances = np.concatenate([np.einsum("ij,ij->i", part, part) for part in parts])
+
+        def squared_distances(rows: slice) -> Floats:
+            part = self.analysed(self.values[rows])
+            return np.asarray(np.einsum("ij,ij->i", part, part))
+
+        distances = np.concatenate(list(map_blocks(squared_distances, self.values.shape)))
         shares = self.scores(k).to_numpy() ** 2
         shares /= np.where(distances > 0, distances, np.nan)[:, None]
         return pd.DataFrame(shares, self.labels, self.components[: shares.shape[1]], copy=False)
@@ -444,9 +454,8 @@ class PCAResult(Summary):
     def _weighted(self, values: Floats, weights: Floats) -> Floats:
         shift, offset = self._model.origin
         scores = np.empty((len(values), weights.shape[1]), order="F")  # pandas and most callers work column by column
-        for rows in blocks(len(values)):
-            np.matmul(values[rows] - shift, weights, out=scores[rows])
-        scores -= offset @ weights
+        centre = offset @ weights
+        each_block(lambda rows: np.subtract((values[rows] - shift) @ weights, centre, out=scores[rows]), values.shape)
         return scores
 
     def _summary(self) -> tuple[str, pd.DataFrame]:

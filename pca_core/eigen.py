@@ -37,17 +37,20 @@ def solve_rows(moments: Moments) -> Solution:
     """The same for a table. A wide one is solved from its n x n Gram matrix, which has R's non-zero eigenvalues."""
     if moments.centred is None:
         return solve_correlation(moments.correlation())
-    unit_columns = moments.centred / np.sqrt(moments.squares)
+    unit_columns = np.divide(moments.centred, np.sqrt(moments.squares), order="C")
     values, rows = _above_rounding(unit_columns @ unit_columns.T)
     loadings = (rows.T @ unit_columns).T
-    del unit_columns  # it is as large as the table, and so is each result
-    return Solution(values, loadings / np.sqrt(values), loadings, np.eye(len(values)))
+    vectors = np.divide(loadings, np.sqrt(values), out=unit_columns[: len(values)].T)  # each is as large as the table
+    return Solution(values, vectors, loadings, np.eye(len(values)))
 
 
 def solve_covariance(correlation: Solution, deviations: Floats) -> Solution:
     """With L the loadings of R, S = (DL)(DL)ᵀ: the SVD of DL solves S without squaring the spread of the units."""
-    vectors, singular, mixing = _graded_svd(correlation.loadings.T * deviations)
-    return Solution(singular**2, vectors.T, (mixing @ correlation.loadings.T).T, mixing.T)
+    scaled = correlation.loadings.T * deviations
+    vectors, singular, mixing = _graded_svd(scaled)
+    loadings = np.multiply(vectors, singular[:, None], out=scaled)
+    loadings /= deviations  # only numbers of the same variable were ever added up, so none has lost its digits
+    return Solution(singular**2, vectors.T, loadings.T, mixing.T)
 
 
 def _above_rounding(symmetric: Floats) -> tuple[Floats, Floats]:
@@ -63,20 +66,23 @@ def _graded_svd(rows: Floats) -> tuple[Floats, Floats, Floats]:
     TRUSTED_SPAN of the largest, removes them from the rest, and solves the rest again at its own scale. That matches
     LAPACK's careful drivers (gesvd, gejsv) at the speed of its careless one (gesdd).
     """
-    vectors, lengths, mixing = np.empty(rows.shape), np.empty(len(rows)), np.eye(len(rows))
+    values, turn = falling_eigh(rows @ rows.T)
+    vectors, lengths, mixing = turn.T @ rows, np.empty(len(rows)), turn.T
     done = 0
-    while len(rows):
-        values, turn = falling_eigh(rows @ rows.T)
-        trusted = int((values >= values[0] * TRUSTED_SPAN).sum())
-        rows, new = turn.T @ rows, slice(done, done + trusted)
-        mixing[done:] = turn.T @ mixing[done:] if done else turn.T
-        lengths[new] = np.sqrt(np.einsum("ij,ij->i", rows[:trusted], rows[:trusted]))
-        np.divide(rows[:trusted], lengths[new, None], out=vectors[new])
-        rows, done = rows[trusted:], done + trusted
-        overlaps = rows @ vectors[:done].T
-        rows -= overlaps @ vectors[:done]
-        if (np.abs(overlaps).max(axis=1) > TIE * np.abs(rows).max(axis=1)).any():
-            rows -= (rows @ vectors[:done].T) @ vectors[:done]  # the rounding of a large overlap can dwarf what is left
+    while len(values):
+        new = slice(done, done + np.count_nonzero(values >= values[0] * TRUSTED_SPAN))
+        lengths[new] = np.sqrt(np.einsum("ij,ij->i", vectors[new], vectors[new]))
+        vectors[new] /= lengths[new, None]
+        done = new.stop
+        if done == len(vectors):
+            break
+        kept, rest = vectors[:done], vectors[done:]
+        overlaps = rest @ kept.T
+        rest -= overlaps @ kept
+        if (np.abs(overlaps).max(axis=1) > TIE * np.abs(rest).max(axis=1)).any():
+            rest -= (rest @ kept.T) @ kept  # the rounding of a large overlap can dwarf what is left
+        values, turn = falling_eigh(rest @ rest.T)
+        vectors[done:], mixing[done:] = turn.T @ rest, turn.T @ mixing[done:]
     return vectors, lengths, mixing
 
 
@@ -105,7 +111,8 @@ def oriented(solution: Solution, names: pd.Index) -> Solution:
         sizes = np.abs(loadings[:, balanced])
         largest = np.flatnonzero(sizes >= sizes.max() - TIE)
         deciders[balanced] = loadings[largest[names[largest].argmin()], balanced]
+    signs = np.sign(deciders)
     for matrix in matrices:
-        matrix *= np.sign(deciders)
-    np.clip(loadings, -1, 1, out=loadings)
+        matrix *= signs
+    loadings.clip(-1, 1, out=loadings)
     return Solution(np.minimum.accumulate(values), *matrices)

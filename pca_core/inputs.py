@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from pca_core.blocks import each_block
 from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.lazy import cached_property
 
@@ -219,7 +220,7 @@ def as_input(data: Data) -> Observations | Matrix:
         return data
     table = _as_frame(data)
     if isinstance(data, np.ndarray):  # looking at each column's type would take a fifth of the time of a wide fit
-        return Observations(table, tuple(table.columns.tolist()))
+        return Observations(table, _numbered(table.shape[1])[0])
     variables, is_indexed = _numeric_columns(table), isinstance(data, pd.DataFrame)
     if len(variables) == table.shape[1]:
         return Observations(table, variables, is_indexed=is_indexed)
@@ -273,9 +274,7 @@ def _as_frame(values: Any) -> pd.DataFrame:
             kind=type(values).__name__,
         )
     try:
-        array = (
-            np.ma.filled(values.astype(float), np.nan) if np.ma.isMaskedArray(values) else np.array(values, dtype=float)
-        )
+        array = np.ma.filled(values.astype(float), np.nan) if np.ma.isMaskedArray(values) else np.asarray(values, float)
     except (TypeError, ValueError) as error:
         raise InputError(
             "The data must be a table of numbers with rows of equal length.", code="not_a_table"
@@ -286,13 +285,16 @@ def _as_frame(values: Any) -> pd.DataFrame:
             code="not_two_dimensions",
             shape=str(array.shape),
         )
-    return pd.DataFrame(array, columns=_numbered(array.shape[1]).copy(), copy=False)
+    own = np.empty_like(array)
+    each_block(lambda rows: np.copyto(own[rows], array[rows]), array.shape)
+    return pd.DataFrame(own, columns=_numbered(array.shape[1])[1].view(), copy=False)
 
 
 @lru_cache(8)
-def _numbered(count: int) -> pd.Index:
+def _numbered(count: int) -> tuple[tuple[str, ...], pd.Index]:
     """Making these names would take a tenth of the time of a small fit."""
-    return pd.Index([f"X{place + 1}" for place in range(count)])
+    names = tuple(f"X{place + 1}" for place in range(count))
+    return names, pd.Index(names)
 
 
 def as_pandas(values: Any) -> pd.DataFrame | None:

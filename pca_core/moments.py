@@ -1,16 +1,15 @@
 """Means, standard deviations and correlations from one pass over the rows, unharmed by large offsets."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_core.blocks import map_blocks
 from pca_core.inputs import Floats
 from pca_core.lazy import cached_property
 
 EPSILON = float(np.finfo(float).eps)
-BLOCK_ROWS = 4096
 SMALLEST_SQUARE = 1e-280  # near 1e-308 the squares of small values lose their digits, and then become zero
 SMALLEST_DEVIATION = 1e-304
 SAFE_REMAINDER = 1e-4  # of a variable's sum of squares; below it, subtracting a row would lose too many digits
@@ -116,15 +115,22 @@ def _accumulate(values: Floats) -> Moments:
             n, values[0].copy(), offset, np.einsum("ij,ij->j", centred, centred), np.ones(p), centred=centred
         )
     shift = values[0] + (values[:: max(1, n // 256)] - values[0]).mean(axis=0)
-    sums, products, ones = np.zeros(p), np.zeros((p, p)), np.ones(BLOCK_ROWS)
-    for rows in blocks(n):
+
+    def summed(rows: slice) -> tuple[Floats, Floats]:
         block = values[rows] - shift
-        sums += ones[: len(block)] @ block
-        products += block.T @ block
+        return np.ones(len(block)) @ block, block.T @ block
+
+    parts = map_blocks(summed, values.shape)
+    sums, products = next(parts)
+    for more_sums, more_products in parts:
+        sums += more_sums
+        products += more_products
     products -= np.outer(sums, sums / n)
     return Moments(n, shift, sums / n, np.maximum(np.diag(products), 0), np.ones(p), products=products)
 
 
-def blocks(n: int) -> Iterator[slice]:
-    """Runs of rows that fit the processor's cache, so that no full-size copy of the table is made."""
-    return (slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS))
+def column_ranges(values: Floats) -> tuple[Floats, Floats]:
+    """The least and the greatest number in each column, or NaN if it has none."""
+    parts = map_blocks(lambda rows: (np.fmin.reduce(values[rows]), np.fmax.reduce(values[rows])), values.shape)
+    lows, highs = zip(*parts, strict=True)
+    return np.fmin.reduce(lows), np.fmax.reduce(highs)

@@ -1,6 +1,7 @@
 """A table of any length summed up in one pass. Cross-products add up, so only a piece of it is ever in memory."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain
@@ -10,8 +11,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from pca_core.blocks import one_blas_thread
 from pca_core.errors import Caution, Cure, InputError, Message, Notice, warn
 from pca_core.inputs import MAX_SHORT_SIDE, Matrix, Observations, as_input, is_file
 from pca_core.moments import Moments, accumulate
@@ -72,7 +73,7 @@ def summarize(
     first = as_input(next(pieces, pd.DataFrame()))
     names = _checked(variables, first)
     # After a product, the threads of BLAS spin for a while, on the cores that should be parsing the next piece.
-    with threadpool_limits(1 if len(names) <= FEW_VARIABLES else None, "blas"):
+    with one_blas_thread() if len(names) <= FEW_VARIABLES else nullcontext():
         tally = reduce(_Tally.joined, (_tally(piece, names) for piece in chain([first], pieces)))
     roles = [notice for notice in first.notices if notice.code == "role" and variables is None]
     settled = (type(each)(each.template, code="first_roles", cures=each.cures, **each.values) for each in roles)

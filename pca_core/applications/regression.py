@@ -17,12 +17,13 @@ from pca_core.applications.training import (
     train,
     without,
 )
+from pca_core.blocks import map_blocks
 from pca_core.decomposition import PCAResult, result_of
 from pca_core.errors import InputError, NotApplicable
 from pca_core.imputation import Missing
 from pca_core.inputs import Basis, Data, Floats
 from pca_core.lazy import cached_property
-from pca_core.moments import accumulate, blocks
+from pca_core.moments import accumulate
 from pca_core.placement import place
 from pca_core.preparation.choices import FitOptions
 from pca_core.preparation.cleaning import prepare_column
@@ -239,7 +240,7 @@ class Regression(Predictor):
 def _covariances(result: PCAResult, response: Floats) -> Floats:
     """The covariance of each predictor with the response."""
     centred, (shift, offset) = response - response.mean(), result._model.origin
-    products = sum(centred[rows] @ (result.values[rows] - shift) for rows in blocks(len(centred)))
+    products = sum(map_blocks(lambda rows: centred[rows] @ (result.values[rows] - shift), result.values.shape))
     return np.asarray((products - centred.sum() * offset) / (len(centred) - result.ddof))
 
 

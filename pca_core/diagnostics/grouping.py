@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from pca_core.blocks import map_blocks
 from pca_core.decomposition import PCAResult, result_of
 from pca_core.inputs import Floats, Positions
-from pca_core.moments import blocks
 
 
 def fingerprints(scores: Floats) -> Floats:
@@ -32,7 +32,6 @@ def sorting_order(keys: Floats | Positions, tie_breakers: Floats | pd.Index) -> 
 
 def group_sums(values: Floats, codes: Positions, count: int) -> Floats:
     """The sums of each group's rows, count x p. The groups are coded from 0 to count - 1."""
-    sums = np.zeros((count, values.shape[1]))
-    for rows in blocks(len(values)):
-        sums += (codes[rows] == np.arange(count)[:, None]).astype(float) @ values[rows]
-    return sums
+    groups = np.arange(count)[:, None]
+    parts = map_blocks(lambda rows: (codes[rows] == groups).astype(float) @ values[rows], values.shape)
+    return sum(parts, np.zeros((count, values.shape[1])))

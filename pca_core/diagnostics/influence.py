@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from pca_core.blocks import each_block
 from pca_core.decomposition import PCAResult, keep, with_count
 from pca_core.diagnostics.effort import affordable, moments_suffice, refitting_seconds
 from pca_core.eigen import TIE, falling_eigh
 from pca_core.errors import NotApplicable
 from pca_core.inputs import Data, Floats
-from pca_core.moments import blocks
 from pca_core.progress import Progress, reported
 
 MOST_PAIRS = 32
@@ -119,10 +119,13 @@ def _first_order_turns(result: PCAResult, k: int) -> Floats:
     coefficients = result.standardized_coefficients().T.astype(np.float32)
     weights = ((ease / ease.max()) ** 2).astype(np.float32)
     estimates = np.empty(len(values))
-    for rows in blocks(len(values)):
+
+    def estimate(rows: slice) -> None:
         standardized = (result._model.centre(values[rows]) / result._model.deviations).T.astype(np.float32)
         scores = coefficients @ standardized
         squares, shifts = scores**2, rescaling @ standardized**2
         estimates[rows] = np.einsum("ji,ji->i", squares[:k], weights @ squares[k:])
         estimates[rows] += weights[first, second] @ (shifts * (shifts - 2 * scores[first] * scores[k + second]))
+
+    each_block(estimate, values.shape)
     return estimates

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pca_core.blocks import each_block
 from pca_core.decomposition import PCAResult, keep, with_count
 from pca_core.diagnostics.effort import affordable, check_level, refitting_seconds
 from pca_core.diagnostics.grouping import row_fingerprints
@@ -12,7 +13,6 @@ from pca_core.eigen import TIE
 from pca_core.errors import InputError, NotApplicable
 from pca_core.inputs import Data, Floats
 from pca_core.lazy import cached_property
-from pca_core.moments import blocks
 from pca_core.placement import completed
 from pca_core.summary import Summary
 
@@ -158,11 +158,14 @@ def _distances(
 ) -> tuple[pd.Series, pd.Series]:
     """Within the span of all components, Q is summed from the dropped scores: a subtraction would lose small units."""
     t2, q = np.empty(len(values)), np.empty(len(values))
-    for rows in blocks(len(values)):
+
+    def measure(rows: slice) -> None:
         scores = result.project(values[rows], None if in_span else k)
         t2[rows] = scores[:, :k] ** 2 @ (_divisor_ratio(result) / result._solution.eigenvalues[:k])
         rest = scores[:, k:] if in_span else _residuals(result, values[rows], k)
         q[rows] = np.einsum("ij,ij->i", rest, rest)
+
+    each_block(measure, values.shape)
     return pd.Series(t2, labels, name="T2"), pd.Series(q, labels, name="Q")
 
 

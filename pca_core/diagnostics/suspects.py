@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_core.decomposition import PCAResult, as_result
 from pca_core.errors import Caution, Cure, Doubt, Message, Notice
 from pca_core.inputs import Data, Floats
+from pca_core.moments import column_ranges
 
 CODES = np.array([-99999, -9999, -8888, -999.99, -999.9, -999, -888, -99.99, -99.9, -99, 999, 999.9, 9999, 99999])
 SMALL_CODES = (-9, -1)  # these count only if they recur, among values that are all positive
@@ -47,7 +48,7 @@ def suspect_cells(data: Data) -> pd.DataFrame:
     some = np.sort(values[:: max(1, len(values) // TYPICAL_ROWS)], axis=0)
     low, typical, high = _bulk(some)
     reach = BEYOND_THE_REST * np.maximum(high - typical, typical - low)
-    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    least, most = column_ranges(values)
     runs, are_items = _scale_runs(some, typical)
     is_far = (np.maximum(most - typical, typical - least) > reach) & (reach > 0)
     small_codes = [code for code in SMALL_CODES if np.count_nonzero(values[:, least == code] == code) > 1]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pca_core.errors import MOST_NAMES, Caution, Cure, Doubt, InputError, Message, Notice
 from pca_core.imputation import Missing, lost_rows
 from pca_core.inputs import Floats, Matrix, Observations, Positions, as_text, require_names
-from pca_core.moments import accumulate
+from pca_core.moments import accumulate, column_ranges
 from pca_core.preparation.choices import Preparation, with_roles
 from pca_core.preparation.sample import Sample, learn_sample
 from pca_core.preparation.transformation import (
@@ -133,7 +133,7 @@ def require_enough(rows: int, variables: int, reasons: Sequence[Notice] = ()) ->
 
 
 def require_finite(values: Floats, names: pd.Index) -> None:
-    vast = np.fmax(np.fmax.reduce(values), -np.fmin.reduce(values)) > LARGEST_VALUE
+    vast = np.abs(column_ranges(values)).max(axis=0) > LARGEST_VALUE
     if vast.any():
         raise InputError(
             "{names} {names:holds|hold} infinite or very large values (beyond 1e140). Blank or rescale them.",
@@ -183,7 +183,7 @@ def _usable_columns(
     values: Floats, gaps: NDArray[np.bool_], names: pd.Index, choice: Preparation, notices: list[Notice]
 ) -> NDArray[np.bool_]:
     """A column that holds little or nothing must not cost rows for its gaps."""
-    low, high, counts = np.fmin.reduce(values), np.fmax.reduce(values), len(values) - gaps.sum(axis=0)
+    (low, high), counts = column_ranges(values), len(values) - gaps.sum(axis=0)
     if (empty := counts == 0).any():
         notices.append(
             Caution("{names} {names:is|are} empty and left out.", code="empty_columns", names=names[empty].tolist())

@@ -136,7 +136,7 @@ class Rows:
     def _sum(self, column: Floats, tolerance: float = 0.002) -> bool:
         """Whether they hold the sum of the other rows, to within rounding."""
         value = np.nansum(column[self.places])
-        is_near = abs(np.nansum(column) - 2 * value) < tolerance * abs(value)
+        is_near = abs(column.sum(where=~np.isnan(column)) - 2 * value) < tolerance * abs(value)
         return bool(is_near and np.count_nonzero(np.nan_to_num(column)) > len(self.places) + 2)
 
     def sum_any(self) -> bool:

@@ -24,7 +24,7 @@ BELOW_LIMIT = {
 def read_quantities(columns: Columns, decimal: str) -> list[Notice]:
     """1.5 kg is a number if most of its column has that unit and none has another; 1/2 is, unless it may be a date."""
     body, notices = columns.body, list[Notice]()
-    places = np.flatnonzero((body.kinds == QUANTITY).any(axis=0)).tolist()
+    places = np.flatnonzero(body.count(lambda kind: kind == QUANTITY)).tolist()
     if not places:
         return []
     amounts, units = numerals.quantities(body.texts.fill_null(""), decimal)
@@ -58,7 +58,7 @@ def read_quantities(columns: Columns, decimal: str) -> list[Notice]:
 def read_limits(columns: Columns, options: Options, decimal: str) -> tuple[list[int], list[Notice]]:
     """Also returns the columns that are mostly below. ND takes the column's stated limit, or its smallest value."""
     body, numeric = columns.body, set(columns.numeric)
-    places = np.flatnonzero((body.kinds == LIMIT).any(axis=0)).tolist()
+    places = np.flatnonzero(body.count(lambda kind: kind == LIMIT)).tolist()
     stated = numerals.limits(body.texts.fill_null(""), decimal) if places else np.empty(0)
     share, value = BELOW_LIMIT[options.below_limit]
     mostly, counts, unstated = [], {}, list[str]()

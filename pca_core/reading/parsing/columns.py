@@ -9,8 +9,8 @@ import polars as pl
 from pca_core.errors import MOST_NAMES, Caution, Doubt, Message, Notice
 from pca_core.inputs import Positions, distinct_names
 from pca_core.lazy import cached_property
-from pca_core.reading.parsing.grid import Grid, as_slice, tally
-from pca_core.reading.parsing.numerals import CODE, EMPTY, LIMIT, MARK, WORD
+from pca_core.reading.parsing.grid import Grid, as_slice
+from pca_core.reading.parsing.numerals import CODE, EMPTY, MARK, WORD
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +26,11 @@ class Columns:
 
     @cached_property
     def _values(self) -> Positions:
-        return tally(self.body.kinds >= LIMIT, 0)
+        return len(self.body.lines) - self.body.count(lambda kind: kind <= WORD)
 
     @cached_property
     def _words(self) -> Positions:
-        return tally(self.body.kinds == WORD, 0)
+        return self.body.count(lambda kind: kind == WORD)
 
     @cached_property
     def _strays(self) -> list[int]:

@@ -6,8 +6,8 @@ The csv module divides the first block, where titles and ragged lines live, and 
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
-from typing import NamedTuple
+from itertools import accumulate, chain, pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
@@ -21,10 +21,13 @@ from pca_core.reading.parsing.blocks import MOST_COLUMNS, Texts, store_numbers
 from pca_core.reading.parsing.encoding import Content, as_utf8, detect_encoding
 from pca_core.reading.parsing.grid import BATCH_CELLS, Grid, Mask, Sheet
 
+Result = TypeVar("Result")
+
 SAMPLE_BYTES = 1 << 17
 SAMPLE_LINES = 8
 BLOCK_BYTES = 1 << 21
 BLOCK_CELLS = 500_000
+FEWEST_BLOCKS = 40
 
 
 class _Block(NamedTuple):
@@ -76,7 +79,8 @@ def _parse(content: Content, separator: str, options: Options, progress: Progres
     decimal, doubts = (options.decimal, []) if options.decimal else _decimal_mark(sample, content, start, separator)
     most_cells = BLOCK_CELLS if width <= MOST_COLUMNS else BLOCK_CELLS // 2  # cell by cell takes more memory
     size = min(BLOCK_BYTES, most_cells * start // max(height * width, 1))
-    blocks = list(_blocks(content, start, height, size))
+    size = min(max(size, len(content) // FEWEST_BLOCKS), 4 * size)  # larger blocks are quicker, where memory allows
+    blocks = _blocks(content, start, height, size)
     grid = Grid.blank(np.arange(blocks[-1].rows.stop if blocks else height) + first_line, width)
     grid.numbers[:height] = np.nan
     grid.write(*sample, decimal)
@@ -119,12 +123,12 @@ def _are_labels(sample: Grid) -> Mask:
     return np.asarray((words >= np.maximum(numbers, 1)) | (sample.kinds == numerals.CODE).any(axis=0))
 
 
-def _in_threads(store: Callable[[_Block], Texts | None], blocks: list[_Block]) -> Iterator[Texts | None]:
+def _in_threads(work: Callable[[Any], Result], blocks: list[Any]) -> Iterator[Result]:
     """Only a few blocks are under way at once, which bounds the memory and the wait to cancel."""
     with ThreadPoolExecutor(2) as pool:
         pending = []
         for block in blocks:
-            pending.append(pool.submit(store, block))
+            pending.append(pool.submit(work, block))
             if len(pending) > 4:
                 yield pending.pop(0).result()
         yield from (future.result() for future in pending)
@@ -161,14 +165,18 @@ def _sample_end(content: Content) -> int:
     return _record_end(content, 0, max(end - 1, SAMPLE_BYTES))
 
 
-def _blocks(content: Content, start: int, top: int, size: int) -> Iterator[_Block]:
+def _blocks(content: Content, start: int, top: int, size: int) -> list[_Block]:
     """Whole records, about `size` bytes at a time, from the byte `start` and the row `top` on."""
-    while start < len(content):
-        end = _record_end(content, start, start + size)
-        line_ends = np.count_nonzero(np.frombuffer(content, np.uint8, end - start - 1, start) == ord("\n"))
-        bottom = top + int(line_ends) + 1
-        yield _Block(slice(start, end), slice(top, bottom))
-        start, top = end, bottom
+    edges = [start]
+    while edges[-1] < len(content):
+        edges.append(_record_end(content, edges[-1], edges[-1] + size))
+    spans = [slice(*ends) for ends in pairwise(edges)]
+
+    def height(span: slice) -> int:
+        return 1 + int(np.count_nonzero(np.frombuffer(content, np.uint8)[span][:-1] == ord("\n")))
+
+    tops = accumulate(_in_threads(height, spans), initial=top)
+    return [_Block(span, slice(*ends)) for span, ends in zip(spans, pairwise(tops), strict=True)]
 
 
 def _record_end(content: Content, start: int, after: int) -> int:

@@ -54,6 +54,18 @@ class Grid:
     def is_number(self) -> Mask:
         return self.kinds >= NUMBER
 
+    def count(self, test: Callable[[Any], Mask], axis: int = 0, among: Mask | bool = True) -> Positions:
+        """For each column, or with `axis` 1 each row, the cells whose kind passes a `test` that numbers fail.
+
+        Most columns of a large table hold only numbers, and are passed over.
+        """
+        mixed = np.flatnonzero((self.kinds.min(axis=0, initial=NUMBER) < NUMBER) & among)
+        kinds = self.kinds[:, as_slice(mixed)]
+        counts = np.zeros(self.kinds.shape[1 - axis], np.intp)
+        smallest = np.min_scalar_type(kinds.shape[axis])  # several times quicker to add up in
+        counts[slice(None) if axis else mixed] = test(kinds).view(np.uint8).sum(axis, dtype=smallest)
+        return counts
+
     def note_finite(self, rows: slice) -> Mask:
         """Record which of the `numbers` that were just stored in these rows are finite, and the others as empty."""
         is_finite: Mask = np.isfinite(self.numbers[rows])
@@ -137,11 +149,6 @@ class Sheet:
 
 
 Loader: TypeAlias = Callable[[Options, Progress], Sheet]
-
-
-def tally(mask: Mask, axis: int) -> Positions:
-    """`mask.sum(axis)`, several times quicker for adding up in the smallest type that holds the count."""
-    return np.asarray(mask.view(np.uint8).sum(axis, dtype=np.min_scalar_type(mask.shape[axis])), np.intp)
 
 
 def check_room(rows: int, columns: int) -> None:

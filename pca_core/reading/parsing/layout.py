@@ -8,10 +8,11 @@ from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.inputs import Positions
 from pca_core.reading.options import Options
 from pca_core.reading.parsing import header
-from pca_core.reading.parsing.grid import Grid, Mask, as_slice, tally
+from pca_core.reading.parsing.grid import Grid, Mask
 from pca_core.reading.parsing.numerals import EMPTY, LIMIT, WORD
 
 TOP_ROWS = 250  # the rows among which the header is looked for
+SAMPLE_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,13 @@ class Layout:
 
 
 def find_layout(grid: Grid, options: Options) -> Layout:
-    filled = tally(grid.kinds != EMPTY, 1)
+    if options.header in (None, 1) and _is_plain_table(grid):
+        return Layout((0,), np.arange(1, len(grid.lines)), [])
+    filled = grid.width - grid.count(lambda kind: kind == EMPTY, 1)
     if not filled.any():
         raise InputError("There is nothing to read: the file or sheet is empty.", code="empty")
-    measured = _measured(grid.kinds[np.flatnonzero(filled)[:: np.count_nonzero(filled) // 5000 + 1]])
+    measured = _measured(grid.kinds[np.flatnonzero(filled)[:: np.count_nonzero(filled) // SAMPLE_ROWS + 1]])
     rows = _Rows(grid, measured, filled)
-    if options.header in (None, 1) and rows.is_plain_table():
-        return Layout((0,), np.arange(1, len(filled)), [])
     names, first, notices = _top(rows, options)
     end = len(filled) if options.rows else rows.next_table(first)
     body = rows.body(first, end, names, with_notes=options.all_rows)
@@ -65,6 +66,18 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     return Layout(names, body, notices)
 
 
+def _is_plain_table(grid: Grid) -> bool:
+    """One row of different names, and numbers in every row below it. Such a table is read as it is."""
+    kinds = grid.kinds
+    if len(kinds) < 2 or not grid.width or kinds[0, 0] > WORD or (kinds[0, 1:] != WORD).any() or kinds[1, 0] == EMPTY:
+        return False
+    body = grid.take(np.arange(1, len(kinds)))
+    measured = _measured(body.kinds[:: len(kinds) // SAMPLE_ROWS + 1])
+    has_words = body.count(lambda kind: kind == WORD, 0, measured).any()
+    has_numbers = body.count(lambda kind: kind <= WORD, 1, measured) < measured.sum()
+    return bool(has_numbers.all() and not has_words and len(set(grid.row(0))) == grid.width)
+
+
 def _measured(kinds: np.ndarray) -> Mask:
     """The columns with more numbers than words, in the rows that hold any number."""
     kinds = kinds[(kinds >= LIMIT).any(axis=1)]
@@ -97,16 +110,9 @@ class _Rows:
 
     def __init__(self, grid: Grid, measured: Mask, filled: Positions) -> None:
         self.grid, self.measured, self.filled = grid, measured, filled
-        kinds = grid.kinds[:, as_slice(np.flatnonzero(measured))]
-        self.numbers, self.words = tally(kinds >= LIMIT, 1), tally(kinds == WORD, 1)
+        self.numbers = measured.sum() - grid.count(lambda kind: kind <= WORD, 1, measured)
+        self.words = grid.count(lambda kind: kind == WORD, 1, measured)
         self.is_data = (self.numbers > 0) & (self.numbers >= self.words)
-
-    def is_plain_table(self) -> bool:
-        """One row of different names, and numbers in every row below it. Such a table is read as it is."""
-        kinds = self.grid.kinds
-        is_named = len(kinds) > 1 and kinds[0, 0] <= WORD and (kinds[0, 1:] == WORD).all() and kinds[1, 0] != EMPTY
-        is_regular = self.numbers[1:].all() and not self.words[1:].any()
-        return bool(is_named and is_regular and len(set(self.grid.row(0))) == self.grid.width)
 
     def next_table(self, first: int) -> int:
         """The row where a gap is followed by a header and more data, or else the end."""
