@@ -41,23 +41,17 @@ def each_block(work: Callable[[slice], object], shape: tuple[int, ...]) -> None:
         pass
 
 
-_lock, _limit, _holders = threading.Lock(), ExitStack(), list[None]()
+_limiting = threading.Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Keep BLAS off the cores that our threads use. The setting is the whole process's, so the last out undoes it."""
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_blas().limit(limits=1))
-        _holders.append(None)
-    try:
+    """Keep BLAS off the cores that our threads use. The setting is the whole process's, so one caller holds it."""
+    with ExitStack() as held:
+        if _limiting.acquire(blocking=False):
+            held.callback(_limiting.release)
+            held.enter_context(_blas().limit(limits=1))
         yield
-    finally:
-        with _lock:
-            _holders.pop()
-            if not _holders:
-                _limit.close()
 
 
 @cache

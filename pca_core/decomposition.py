@@ -25,6 +25,7 @@ from pca_core.progress import Progress
 from pca_core.summary import Summary
 
 USUAL_THRESHOLD = 0.85
+LONG_TABLE, KEPT_SHARE = 20_000, 0.25  # scores are kept from so many rows, up to this share of the table's size
 
 
 def fit(
@@ -336,10 +337,14 @@ class PCAResult(Summary):
 
     def scores(self, k: int | None = None, *, unit_variance: bool = False) -> pd.DataFrame:
         """The scores, n x k, by row label. Their variances are the eigenvalues, or 1 as in SPSS."""
-        values, k = self.values, self.checked(k)
-        weights = self.standardized_coefficients(k) / self._model.deviations[:, None]
-        scores = self._weighted(values, weights if unit_variance else weights * self._roots(k))
-        return pd.DataFrame(scores, self.labels, self.components[:k], copy=False)
+        values, k, kept = self.values, self.checked(k), self._model.kept_scores
+        solution, scores = kept.get(self.basis, (None, None))
+        if solution is not self._solution or scores is None or scores.shape[1] < k:
+            weights = self.standardized_coefficients(k) / self._model.deviations[:, None] * self._roots(k)
+            scores = pd.DataFrame(self._weighted(values, weights), self.labels, self.components[:k], copy=False)
+            if scores.size <= KEPT_SHARE * values.size and len(scores) >= LONG_TABLE:
+                kept[self.basis] = self._solution, scores
+        return scores.iloc[:, :k] / self._roots(k) if unit_variance else scores.iloc[:, :k]
 
     def transform(
         self, new: Data, k: int | None = None, *, unit_variance: bool = False, missing: Missing | None = None
@@ -453,10 +458,14 @@ class PCAResult(Summary):
 
     def _weighted(self, values: Floats, weights: Floats) -> Floats:
         shift, offset = self._model.origin
-        scores = np.empty((len(values), weights.shape[1]), order="F")  # pandas and most callers work column by column
-        centre = offset @ weights
-        each_block(lambda rows: np.subtract((values[rows] - shift) @ weights, centre, out=scores[rows]), values.shape)
-        return scores
+        scores = np.empty((weights.shape[1], len(values)))  # pandas and most callers work component by component
+        centre = (offset @ weights)[:, None]
+
+        def score(rows: slice) -> None:
+            np.subtract(weights.T @ (values[rows] - shift).T, centre, out=scores[:, rows])
+
+        each_block(score, values.shape)
+        return scores.T
 
     def _summary(self) -> tuple[str, pd.DataFrame]:
         rows = f"{self.n:,} rows, " if self.n else ""

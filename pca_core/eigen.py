@@ -70,7 +70,7 @@ def _graded_svd(rows: Floats) -> tuple[Floats, Floats, Floats]:
     vectors, lengths, mixing = turn.T @ rows, np.empty(len(rows)), turn.T
     done = 0
     while len(values):
-        new = slice(done, done + np.count_nonzero(values >= values[0] * TRUSTED_SPAN))
+        new = slice(done, done + int(np.count_nonzero(values >= values[0] * TRUSTED_SPAN)))
         lengths[new] = np.sqrt(np.einsum("ij,ij->i", vectors[new], vectors[new]))
         vectors[new] /= lengths[new, None]
         done = new.stop

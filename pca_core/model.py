@@ -128,6 +128,11 @@ class Model:
         return _read_only(self.of_variables(self.sample.filled))
 
     @cached_property
+    def kept_scores(self) -> dict[Basis, tuple[eigen.Solution, pd.DataFrame]]:
+        """The latest scores under each basis, with the solution that gave them. Nearly every view needs them."""
+        return {}
+
+    @cached_property
     def measured(self) -> Floats:
         return self.values if self.sample.imputer is None else _read_only(self.of_variables(self.sample.measured))
 

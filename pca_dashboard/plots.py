@@ -43,7 +43,8 @@ def plot(
     if unknown := [choice for choice in choices if choice not in CHOICES]:
         raise InputError("There is no choice called {names}.", code="unknown_choice", names=unknown)
     if isinstance(data, Rotation):
-        data, choices = data.result, {"rotation": data.method, "k": len(data.matrix), **choices}
+        choices = {"rotation": data.method, "k": len(data.matrix), **choices}
+        data = data.result
     elif isinstance(data, Comparison):
         data = data.correlation
     study = _study(Analysis(data), lang, choices)

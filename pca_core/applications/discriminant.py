@@ -23,7 +23,7 @@ from pca_core.decomposition import PCAResult, keep, result_of
 from pca_core.diagnostics.grouping import group_sums
 from pca_core.errors import InputError
 from pca_core.imputation import Missing
-from pca_core.inputs import Basis, Data, Floats, as_text
+from pca_core.inputs import Basis, Data, Floats, Positions, as_text
 from pca_core.lazy import cached_property
 from pca_core.placement import place
 from pca_core.preparation.choices import FitOptions
@@ -159,6 +159,8 @@ class Discriminant(Predictor):
     def scores(self) -> pd.DataFrame:
         """The scores of every row in use. Even for k = 1 there are two columns, if two exist, to give a plane."""
         count = min(max(self.k, 2), self.result.rank)
+        if len(self.known) == len(self.labels):
+            return self.result.scores(count)
         scores = self.result.project(self._training.values, count)
         return pd.DataFrame(scores, self.labels, self.result.components[:count], copy=False)
 
@@ -167,7 +169,8 @@ class Discriminant(Predictor):
         target = self._training.target
         scores = self.scores.to_numpy()[:, : self.k]
         known = scores if len(target.known) == len(scores) else scores[target.known]
-        return _learn_rule(known, target.values[target.known], len(self.groups))
+        codes, count = target.values[target.known].astype(np.intp), len(self.groups)
+        return _learn_rule(self.result, group_sums(known, codes, count), np.bincount(codes, minlength=count))
 
     @cached_property
     def posteriors(self) -> pd.DataFrame:
@@ -234,16 +237,15 @@ def _check_groups(column: str, names: pd.Index, sizes: np.ndarray) -> None:
         )
 
 
-def _learn_rule(scores: Floats, groups: Floats, count: int) -> Rule:
-    codes = groups.astype(np.intp)
-    sizes = np.bincount(codes, minlength=count)
-    means = group_sums(scores, codes, count) / np.maximum(sizes, 1)[:, None]
-    total = scores.T @ scores
-    within = total - (means.T * sizes) @ means + RIDGE * np.diag(np.diag(total))
-    lower = np.linalg.cholesky(within / max(1, len(codes) - int(np.count_nonzero(sizes))))
+def _learn_rule(result: PCAResult, sums: Floats, sizes: Positions) -> Rule:
+    """From each group's `sums` of scores. The scores are uncorrelated, so the eigenvalues give their total scatter."""
+    n, means = sizes.sum(), sums / np.maximum(sizes, 1)[:, None]
+    total = np.diag(result._solution.eigenvalues[: sums.shape[1]] * (n - result.ddof))
+    within = (1 + RIDGE) * total - (means.T * sizes) @ means
+    lower = np.linalg.cholesky(within / max(1, n - np.count_nonzero(sizes)))
     whitening = np.linalg.inv(lower.T)
     with np.errstate(divide="ignore"):  # a group that a fold lacks is never predicted
-        return Rule(whitening, means @ whitening, np.log(sizes / len(codes)))
+        return Rule(whitening, means @ whitening, np.log(sizes / n))
 
 
 @dataclass(frozen=True)
@@ -255,7 +257,9 @@ class _Confusions:
 
     def __call__(self, result: PCAResult, trained: Floats, held_out: Floats, truth: Floats) -> Floats:
         most = max(1, min(self.most, result.rank, len(trained) - len(np.unique(trained))))
-        rule = _learn_rule(result.scores(most).to_numpy(), trained, self.groups)
+        codes, weights = trained.astype(np.intp), result._weights(most) * result._roots(most)
+        sums = group_sums(result._model.centre(result.values), codes, self.groups) @ weights
+        rule = _learn_rule(result, sums, np.bincount(codes, minlength=self.groups))
         whitened = result.project(held_out, most) @ rule.whitening
         evidence = np.tile(rule.log_priors, (len(truth), 1))
         counts = np.zeros((most + 1, self.groups, self.groups))

@@ -255,7 +255,8 @@ def _dropped_notice(data: Observations, lost: Positions, total: int, worst: list
     count = len(lost)
     if count < MANY_ROWS * total and count <= MOST_NAMES:
         return Caution(
-            "{count:,} of {total:,} rows {count:has missing cells and is|have missing cells and are} left out: {rows}.",
+            "{count:,} of {total:,} rows {count:has missing cells and is|have missing cells and are} left out: "
+            "{rows:row|rows} {rows}.",
             code="rows_lost",
             rows=data.labels[lost].tolist(),
             count=count,

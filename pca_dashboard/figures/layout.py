@@ -67,7 +67,7 @@ def framed(chart: Chart, width: float, tallest: float, measure: Measure, *, fill
         needed = (high - low) / unit
         least = needed[::-1] * [NARROWEST, FLATTEST]
         if any(isinstance(mark, Arrows) and len(mark.names) for mark in chart.marks):
-            least[1] = max(least[1], min(LOWEST_BIPLOT, 0.8 * width))
+            least[1] = max(least[1], min(LOWEST_BIPLOT, 0.7 * width))
         size = size if fill else np.minimum(size, np.maximum(needed, least))
         middle = (low + high) / 2
         low, high = middle - size * unit / 2, middle + size * unit / 2

@@ -23,6 +23,7 @@ RowLabels: TypeAlias = Literal["none", "extremes", "all"] | tuple[str, ...]
 
 MOST_POINTS = 3000  # few enough for SVG; WebGL would paint them over the arrows, and allows few figures on a page
 MOST_EXTREMES = 50  # many more would draw a ring that is not in the data
+MANY_ARROWS = 10
 TINY = 0.05  # of the longest arrow
 MOST_GROUPS, MOST_ARROWS, MOST_LABELS, EXTREME_LABELS = 36, 20, 150, 10
 
@@ -114,8 +115,12 @@ def _arrows(variables: Variables, notes: list[str], t: Translator) -> list[Arrow
         tips = every[every.index.isin(variables.shown)]
         notes.append(_absent_note(variables.shown, tips.index, t))
     else:
-        tips = every.iloc[strongest(_claims(every.to_numpy()), variables.shown)]
-        notes.append(strongest_note(len(tips), len(every), t) if len(tips) else "")
+        chosen = strongest(np.linalg.norm(every, axis=1), variables.shown)
+        notes.append(strongest_note(len(chosen), len(every), t) if len(chosen) else "")
+        for place in _opposite(every.to_numpy(), chosen):
+            notes.append(t("{name} is drawn too, since it points the other way.", name=every.index[place]))
+            chosen = np.union1d(chosen, place)
+        tips = every.iloc[chosen]
     lengths = np.linalg.norm(tips, axis=1)
     tips = tips[lengths > TINY * lengths.max(initial=0)]
     if tiny := len(lengths) - len(tips):
@@ -128,12 +133,11 @@ def _arrows(variables: Variables, notes: list[str], t: Translator) -> list[Arrow
     return [mark for mark in marks if len(mark.at)]
 
 
-def _claims(tips: Floats) -> Floats:
-    """The lengths, with the longest each way along an axis put first, so that a contrast shows both its sides."""
-    lengths = np.linalg.norm(tips, axis=1)
-    ends = np.union1d(tips.argmin(axis=0), tips.argmax(axis=0))
-    lengths[ends[lengths[ends] > lengths.max() / 2]] += lengths.max()
-    return np.asarray(lengths)
+def _opposite(tips: Floats, chosen: Positions) -> list[int]:
+    """Many arrows that all point left, or all right, would hide a contrast. This finds a long one on its other side."""
+    across = tips[:, 0] * np.sign(tips[chosen, 0].sum())
+    is_hidden = len(chosen) >= MANY_ARROWS and across[chosen].min() > 0 and -across.min() > across.max() / 2
+    return [int(across.argmin())] if is_hidden else []
 
 
 def _absent_note(wanted: tuple[str, ...], found: pd.Index, t: Translator) -> str:

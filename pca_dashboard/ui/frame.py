@@ -39,11 +39,11 @@ def run() -> None:
         kept = tab.keep("tab", measures_room=True)  # before the page, which may take long
     if tab.waiting:
         return
-    view = st.session_state["view"] = View(tab.visit, tab.page)
+    view = st.session_state["view"] = View(tab.visit, tab.page, status)
     awaited().clear()
     if is_about_data(tab.page, view.place.worked):
         with st.sidebar:
-            draw_sidebar(view, status)
+            draw_sidebar(view)
     with st.container():
         draw_heading(view, page.title)
     with view.refusing():

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Literal
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.inputs import distinct_names
 from pca_dashboard.examples import EXAMPLES, teachers_files
@@ -22,14 +21,11 @@ from pca_dashboard.wording import LANGUAGES
 MOST_COMPONENTS = 50
 
 
-def draw_sidebar(view: View, status: DeltaGenerator) -> None:
-    """The analysis is first needed here. Its progress goes to `status`, since a phone hides the sidebar."""
+def draw_sidebar(view: View) -> None:
     t = view.t
     _choose_data(view)
     view.bind("basis").switch(t("Matrix (correlation = standardized)"), view.values("basis"), width="stretch")
-    with status:
-        rank = view.rank
-    _choose_count(view, rank)
+    _choose_count(view, view.rank)
     if st.button(
         t("Save or export"), icon=":material/download:", width="stretch", key="export", disabled=not view.has_data
     ):

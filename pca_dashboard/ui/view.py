@@ -1,12 +1,13 @@
 """What a page is handed: the study on screen, and the means to show its topics and to change its choices."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from time import monotonic
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pca_core import InputError
 from pca_core.errors import Cure, NotApplicable
@@ -30,7 +31,10 @@ UPDATE_SECONDS = 0.25
 
 
 class View:
-    def __init__(self, visit: Visit, page: str) -> None:
+    """`status` is where work under way is shown. Among the results it would shift them, and so have them redrawn."""
+
+    def __init__(self, visit: Visit, page: str, status: DeltaGenerator | None = None) -> None:
+        self._status = status
         self.visit, self.page, self.place = visit, page, visit.place
         self.project = visit.project  # if drawing changes it, the page is drawn again
         self.t = t = translator(visit.place.lang)
@@ -42,8 +46,7 @@ class View:
     @cached_property
     def study(self) -> Study:
         """The visit's study. Asking for it raises an `InputError` if the data is not there."""
-        waiting = partial(busy, self.t("Working…"))
-        return Study(self.visit.project, self.t, self.visit.find, waiting=waiting)
+        return Study(self.visit.project, self.t, self.visit.find, waiting=partial(_busy_in, self._status, self.t))
 
     @cached_property
     def _drawn(self) -> Study:
@@ -240,6 +243,12 @@ def progress_bar(text: str, beside: Callable[[], object] | None = None) -> Itera
 def busy(text: str, beside: Callable[[], object] | None = None) -> Iterator[Progress]:
     """A spinner for work of any kind, and a bar below it for work that tells its progress."""
     with st.spinner(text, show_time=True), progress_bar("", beside) as progress:
+        yield progress
+
+
+@contextmanager
+def _busy_in(place: DeltaGenerator | None, t: Translator) -> Iterator[Progress]:
+    with place or nullcontext(), busy(t("Working…")) as progress:
         yield progress
 
 

@@ -8,7 +8,7 @@ from pca_dashboard.figures.groups import as_colours
 from pca_dashboard.figures.names import estimated_width, told_apart
 from pca_dashboard.figures.outlines import outline
 from pca_dashboard.figures.palette import GROUP_COLOURS, SEQUENTIAL
-from pca_dashboard.figures.scores import Rows, Variables, score_grid, score_plot
+from pca_dashboard.figures.scores import Rows, Variables, circle, score_grid, score_plot
 from pca_dashboard.figures.screen import Viewport, plotly_spec
 from pca_dashboard.marks import Area, Arrows, Labels, Points, Ramp
 
@@ -166,3 +166,10 @@ def test_colours_stand_out_in_the_dark_theme(colour):
         return np.where(parts < 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4) @ [0.2126, 0.7152, 0.0722]
 
     assert (luminance(colour) + 0.05) / (luminance("#12161c") + 0.05) > 3
+
+
+def test_many_arrows_on_one_side_get_one_from_the_other(t):
+    tips = pd.DataFrame([*([0.9, up / 50] for up in range(11)), [-0.7, 0], [-0.6, 0]], [*"ABCDEFGHIJK", "mpg", "rpm"])
+    chart, note = circle(Variables(tips, "#000000", 10), t)
+    assert chart.marks[-1].names == [*"BCDEFGHIJK", "mpg"]
+    assert "mpg is drawn too" in note

@@ -97,7 +97,7 @@ def test_a_typed_title_lapses_when_its_share_is_out_of_date():
 
 def test_the_overview_tells_what_the_other_basis_gives(t):
     assert "Proline holds 99.8%" in overview.other_basis(study_of("wine"), t)[0].text
-    visitor = Visitor(example="wine").press("Use covariance")
+    visitor = Visitor(example="wine").press("Show this analysis")
     assert "6 components hold 85.1%" in visitor.advice
     assert {"Scree plot", "Biplot", "Loading heatmap"} <= set(visitor.figures)
 
