@@ -16,6 +16,7 @@ from pca_core.applications.training import (
     Training,
     Validation,
     by_count,
+    column_name,
     train,
     without,
 )
@@ -78,7 +79,7 @@ def discriminate(
     >>> pca.discriminate(wine[:175], groups="Cultivar", k=2).predict(wine[175:]).tolist()
     ['C', 'C', 'C']
     """
-    name = str(groups)
+    name = column_name(groups)
     analysis = without(as_analysis(data, basis, k, **options), name).run(progress)
     codes, names = pd.factorize(_known_groups(analysis, name), sort=True)
     _check_groups(name, names, np.bincount(codes[codes >= 0]))

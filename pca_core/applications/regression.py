@@ -14,6 +14,7 @@ from pca_core.applications.training import (
     Training,
     Validation,
     by_count,
+    column_name,
     train,
     without,
 )
@@ -75,7 +76,7 @@ def regress(
     >>> len(model.coefficients), len(model.predict(longley[14:]))
     (6, 2)
     """
-    whole, name = as_analysis(data, basis, k, **options), str(response)
+    whole, name = as_analysis(data, basis, k, **options), column_name(response)
     analysis, choice = without(whole, name).run(progress), whole.settings.preparation
     if analysis.result.column(name).dtype.kind not in "fiu":
         raise InputError("{name} holds text, not numbers. Choose another response.", code="not_numbers", name=name)

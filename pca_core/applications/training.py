@@ -24,6 +24,13 @@ FEWEST_ROWS = 4
 VALIDATION_ROWS = 20_000
 
 
+def column_name(target: object) -> str:
+    """Users of scikit-learn are used to passing the values."""
+    if np.ndim(target):  # type: ignore[arg-type]
+        raise InputError("Give the name of a column of the data, not its values.", code="not_a_name")
+    return str(target)
+
+
 def without(analysis: Analysis, name: str) -> Analysis:
     """The same analysis with a column kept out of the components, so that its gaps cost no rows and are not filled."""
     data, choice = analysis.data, analysis.settings.preparation

@@ -53,7 +53,9 @@ def how_read(reading: Reading | None, t: Translator) -> str:
 
 def finding(study: Study, t: Translator) -> list[Block]:
     data = study.data
-    if isinstance(data, Matrix):
+    if isinstance(data, Matrix) and data.means is not None and data.n:
+        lead = t("A summary of {n:,} rows and {p:,} variables.", n=data.n, p=len(data.variables))
+    elif isinstance(data, Matrix):
         lead = (
             t("A correlation matrix of {p:,} variables.", p=len(data.variables))
             if data.is_correlation
