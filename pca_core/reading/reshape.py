@@ -29,6 +29,7 @@ def samples_in_columns(traits: Traits) -> list[Notice]:
     are_ratings = (columns.body.numbers[:100] > 11).mean() <= 0.2  # whose items are numbered too
     is_gene_span = is_labelled and {"start", "end"} <= {traits.names[place] for place in columns.numeric[:3]}
     corner = Column(columns.body.numbers[:5000, min(columns.names)])
+    is_axis = corner.is_axis() and not (corner.is_run() or corner.within(1800, 2100))  # nor row numbers, nor dates
 
     def count(pattern: str, texts: list[str]) -> int:
         return sum(re.fullmatch(pattern, text) is not None for text in texts)
@@ -38,7 +39,7 @@ def samples_in_columns(traits: Traits) -> list[Notice]:
         is_labelled and count(words.FEATURE_HEADINGS, names[:1]),  # over numbers, Protein is a measurement
         is_tall and (count(words.SURE_FEATURE_FACTS, names[:6]) or is_gene_span),
         is_tall and count(f"{words.SAMPLE_FILES}|{words.SAMPLE_NAMES}", names) >= max(2, len(names) / 4),
-        not names[0] and is_tall and not is_labelled and corner.is_axis() and not corner.is_run(),
+        not names[0] and is_tall and is_axis,
         is_labelled and traits.height >= 100 and are_replicates and not are_ratings,
     )
     doubt = Doubt(

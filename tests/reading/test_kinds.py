@@ -543,6 +543,7 @@ def test_a_legacy_encoding_is_shown_with_a_name(encoding, names):
 def test_big5_can_be_chosen_and_a_close_encoding_is_one_click_away():
     rows = "\n1.5,20\n2.5,10\n4,35\n"
     assert read_table(f"身高,體重{rows}".encode("big5"), encoding="big5hkscs").variables == ("身高", "體重")
+    assert cured(f"身高,體重{rows}".encode("big5"), "encoding").variables == ("身高", "體重")
     content = f"Févr,Août{rows}".encode("cp1252")
     assert ("Févr", "Août") in (read_table(content).variables, cured(content, "encoding").variables)
     assert "“Août”" in str(doubts(read_table(content))[0])

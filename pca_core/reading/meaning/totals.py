@@ -68,7 +68,8 @@ def _sums_of_runs(numbers: Floats) -> list[int]:
             break
         sums.append(start + 1 + int(ends[0]))
         start, is_summed = sums[-1] + 1, is_sum[ends[0]]
-    return sums if 2 <= len(sums) <= start / 3 and len(numbers) - start <= 2 else []
+    are_runs = len(sums) >= 2 and np.median(np.diff([-1, *sums])) > 2  # and not just pairs of equal rows
+    return sums if are_runs and len(numbers) - start <= 2 else []
 
 
 def _candidates(columns: Columns, numbers: list[Floats]) -> list[tuple[str, Rows]]:

@@ -12,8 +12,8 @@ from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 
 Content: TypeAlias = bytes | mmap
 
-_DETECTED = ("utf-8", "utf-16", "gb18030", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "cp1254")
-ENCODINGS = (*_DETECTED, "big5hkscs")  # Big5 must be chosen, since chardet takes French for it
+BIG5 = "big5hkscs"  # chardet takes French for it, so it is only offered, and only where it fits best
+ENCODINGS = ("utf-8", "utf-16", "gb18030", "cp932", "cp949", "cp1252", "cp1250", "cp1251", "cp1254", BIG5)
 CLOSE = 1 / 3  # of the best confidence
 _VARIANTS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be")
 _PIECE = 200_000
@@ -23,9 +23,10 @@ _CHOOSE = Cure(Message("Choose the encoding"), encoding=...)
 def detect_encoding(content: Content) -> tuple[str, list[Notice]]:
     """The encoding and, unless it is Unicode, a notice that shows a name as it was read."""
     sample = content[:_PIECE]
-    best, *others = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=_DETECTED + _VARIANTS, compat_names=False
+    found = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=ENCODINGS + _VARIANTS, compat_names=False
     )
+    best, *others = [each for each in found if each["encoding"] != BIG5] + found[:1]
     if best["encoding"] is None:
         raise InputError("The file is not a table in a known format. Save it as CSV or xlsx.", code="unknown_format")
     encoding = best["encoding"].removesuffix("-sig").replace("ascii", "utf-8")
