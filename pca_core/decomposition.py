@@ -11,7 +11,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pca_core import eigen
-from pca_core.blocks import each_block, map_blocks
 from pca_core.errors import Cure, InputError, Message, Notice, warn
 from pca_core.imputation import Missing
 from pca_core.inputs import Basis, Data, Floats, Matrix, Observations, Positions, as_pandas
@@ -22,6 +21,7 @@ from pca_core.placement import place
 from pca_core.preparation.choices import FitOptions, Preparation, check_choice, with_options
 from pca_core.preparation.sample import Sample
 from pca_core.progress import Progress
+from pca_core.row_blocks import each_block, map_blocks
 from pca_core.summary import Summary
 
 USUAL_THRESHOLD = 0.85

@@ -7,11 +7,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.blocks import blocks
 from pca_core.eigen import solve_rows
 from pca_core.inputs import Floats
 from pca_core.moments import accumulate
 from pca_core.progress import Progress
+from pca_core.row_blocks import blocks
 
 Missing: TypeAlias = Literal["drop", "mean", "iterative"]
 

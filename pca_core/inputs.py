@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from pca_core.blocks import each_block
 from pca_core.errors import Cure, Doubt, InputError, Message, Notice
 from pca_core.lazy import cached_property
+from pca_core.row_blocks import each_block
 
 Floats: TypeAlias = NDArray[np.float64]
 Positions: TypeAlias = NDArray[np.intp]

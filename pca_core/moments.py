@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.blocks import map_blocks
 from pca_core.inputs import Floats
 from pca_core.lazy import cached_property
+from pca_core.row_blocks import map_blocks
 
 EPSILON = float(np.finfo(float).eps)
 SMALLEST_SQUARE = 1e-280  # near 1e-308 the squares of small values lose their digits, and then become zero

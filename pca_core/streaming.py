@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pca_core.blocks import one_blas_thread
 from pca_core.errors import Caution, Cure, InputError, Message, Notice, warn
 from pca_core.inputs import MAX_SHORT_SIDE, Matrix, Observations, as_input, is_file
 from pca_core.moments import Moments, accumulate
 from pca_core.progress import Progress
 from pca_core.reading import read_table
 from pca_core.reading.pieces import read_pieces
+from pca_core.row_blocks import one_blas_thread
 
 FEW_VARIABLES = 200  # their cross-products take less time than parsing does
 

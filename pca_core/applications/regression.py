@@ -18,7 +18,6 @@ from pca_core.applications.training import (
     train,
     without,
 )
-from pca_core.blocks import map_blocks
 from pca_core.decomposition import PCAResult, result_of
 from pca_core.errors import InputError, NotApplicable
 from pca_core.imputation import Missing
@@ -30,6 +29,7 @@ from pca_core.preparation.choices import FitOptions
 from pca_core.preparation.cleaning import prepare_column
 from pca_core.preparation.transformation import Transformation
 from pca_core.progress import Progress
+from pca_core.row_blocks import map_blocks
 
 
 def regress(

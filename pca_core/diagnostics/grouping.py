@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pca_core.blocks import map_blocks
 from pca_core.decomposition import PCAResult, result_of
 from pca_core.inputs import Floats, Positions
+from pca_core.row_blocks import map_blocks
 
 
 def fingerprints(scores: Floats) -> Floats:

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from pca_core.blocks import each_block
 from pca_core.decomposition import PCAResult, keep, with_count
 from pca_core.diagnostics.effort import affordable, moments_suffice, refitting_seconds
 from pca_core.eigen import TIE, falling_eigh
 from pca_core.errors import NotApplicable
 from pca_core.inputs import Data, Floats
 from pca_core.progress import Progress, reported
+from pca_core.row_blocks import each_block
 
 MOST_PAIRS = 32
 MOST_WIDE_ROWS = 400

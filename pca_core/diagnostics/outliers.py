@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pca_core.blocks import each_block
 from pca_core.decomposition import PCAResult, keep, with_count
 from pca_core.diagnostics.effort import affordable, check_level, refitting_seconds
 from pca_core.diagnostics.grouping import row_fingerprints
@@ -14,6 +13,7 @@ from pca_core.errors import InputError, NotApplicable
 from pca_core.inputs import Data, Floats
 from pca_core.lazy import cached_property
 from pca_core.placement import completed
+from pca_core.row_blocks import each_block
 from pca_core.summary import Summary
 
 AMPLE_ROWS = 100  # for each variable; with so many, a fitted row lies no nearer to the components than a new one

@@ -16,7 +16,7 @@ LONG = RNG.normal(size=(80_001, 3)) @ RNG.normal(size=(3, 20)) + RNG.normal(size
 def test_any_number_of_threads_gives_the_same_digits_as_each_other_and_the_numbers_of_numpy(monkeypatch):
     results = []
     for threads in (1, 5):
-        monkeypatch.setattr("pca_core.blocks.THREADS", threads)
+        monkeypatch.setattr("pca_core.row_blocks.THREADS", threads)
         results.append(pca.fit(LONG, "covariance"))
     assert_array_equal(results[0].loadings, results[1].loadings)
     assert_allclose(results[0].eigenvalues, np.linalg.eigvalsh(np.cov(LONG.T))[::-1], rtol=1e-11)
