@@ -43,7 +43,7 @@ class Settings:
 
 
 class Analysis(Analysed, Summary):
-    """Data with every choice that the dashboard offers. Any function takes it in place of data or a result.
+    """Data with its preparation, basis and number of components. It can be passed in place of data or a result.
 
     Parameters
     ----------

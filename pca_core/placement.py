@@ -51,7 +51,7 @@ def place(model: Model, new: Data, missing: Missing | None = None) -> Placement:
         lost, cures = lost | (read <= 0).any(axis=1), ()
     if lost.all():
         raise InputError(
-            "No new row can be placed, for lack of usable numbers in {names}.",
+            "No new row can get scores, because usable numbers are missing in {names}.",
             code="no_usable_new_rows",
             cures=cures,
             names=lacking,

@@ -111,7 +111,7 @@ def _discriminant(training: Training, names: pd.Index, k: int | None) -> "Discri
 
 
 class Rule(NamedTuple):
-    """Normal groups with one covariance matrix. Scores times `whitening` have the identity for it.
+    """Normal groups with one pooled covariance matrix. Multiplying scores by `whitening` makes it the identity.
 
     The whitening is triangular, so its first k columns are the rule for the first k scores. One fit thus serves every
     k, where scikit-learn's would have to be repeated for each.

@@ -25,7 +25,7 @@ VALIDATION_ROWS = 20_000
 
 
 def column_name(target: object) -> str:
-    """Users of scikit-learn are used to passing the values."""
+    """Check that a column's name was given. Users of scikit-learn may pass its values instead."""
     if np.ndim(target):  # type: ignore[arg-type]
         raise InputError("Give the name of a column of the data, not its values.", code="not_a_name")
     return str(target)

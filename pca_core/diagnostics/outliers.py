@@ -88,7 +88,7 @@ def outliers(data: Data, k: int | None = None, *, level: float = 0.95) -> Distan
 
 
 def new_distances(result: PCAResult, values: Floats, labels: pd.Index, k: int, level: float) -> Distances:
-    """Rows that took no part in the fit have wider limits. They can also lie off the span of all its components."""
+    """Find T² and Q of new rows. Their limits are wider, and they can lie outside the span of all components."""
     from scipy.special import fdtri
 
     (n, p), eigenvalues = result.values.shape, result._solution.eigenvalues
@@ -179,7 +179,7 @@ def _residuals(result: PCAResult, values: Floats, k: int) -> Floats:
 def _fitted_q_limit(result: PCAResult, k: int, level: float) -> float:
     """Given S, a fitted row's Q is the dropped eigenvalues weighted by a Dirichlet(½, ..., ½) of n - 1 parts.
 
-    That is the law behind the Beta limit of T², and it holds for wide data too. Three of its moments give the limit.
+    This distribution also gives the Beta limit of T², and holds for wide data too. Three moments give the limit.
     """
     n, dropped = len(result.values), result._solution.eigenvalues[k:]
     parts, unit = n - 1, dropped.sum() / (n - 1)
@@ -191,7 +191,7 @@ def _fitted_q_limit(result: PCAResult, k: int, level: float) -> float:
 
 
 def _held_out_q_limit(result: PCAResult, k: int, level: float) -> float:
-    """A quantile of Q in rows that are held out of the fit in turn. Unlike a fitted law, it ignores one wild row."""
+    """A quantile of Q in rows that are held out of the fit in turn. One outlier does not distort it."""
     sample, n = result._model.sample, len(result.positions)
     count = min(n, affordable(refitting_seconds(result, n), seconds=0.05, least=10, most=100))
     order, q = np.random.default_rng(0).permutation(np.argsort(row_fingerprints(result))), np.empty(n)

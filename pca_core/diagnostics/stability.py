@@ -27,7 +27,7 @@ class Stability(Summary):
     """Percentile intervals for k components. `shares` has the columns low and high; `low` and `high` bound loadings.
 
     Those of shares are moved to centre on the estimate, which brings their coverage nearer to its level.
-    `agreement` is the correlation of a component with its resampled self that `level` of the resamples reach, and
+    In a share `level` of the resamples, a component correlates with the original by at least its `agreement`.
     `rivals` names the component with which it mixes most. `bundled` says that rows were drawn in bundles.
     """
 

@@ -21,7 +21,7 @@ from pca_core.summary import Summary
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GroupCentres(Summary):
-    """Groups by components. A v-test is a centre in standard errors of as many rows drawn at random."""
+    """Groups by components. A v-test is a centre divided by its standard error in a random group of that size."""
 
     sizes: pd.Series
     centres: pd.DataFrame

@@ -1,4 +1,4 @@
-"""Whether PC1 only tells how much there is of everything, as when samples were measured to different depths."""
+"""Whether PC1 only follows the row totals, as when samples have different sequencing depths."""
 
 import numpy as np
 

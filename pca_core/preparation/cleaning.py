@@ -182,7 +182,7 @@ def _chosen_rows(data: Observations, choice: Preparation, notices: list[Notice])
 def _usable_columns(
     values: Floats, gaps: NDArray[np.bool_], names: pd.Index, choice: Preparation, notices: list[Notice]
 ) -> NDArray[np.bool_]:
-    """A column that holds little or nothing must not cost rows for its gaps."""
+    """Leave out the mostly empty columns first, so that their missing cells do not remove rows."""
     (low, high), counts = column_ranges(values), len(values) - gaps.sum(axis=0)
     if (empty := counts == 0).any():
         notices.append(

@@ -102,7 +102,7 @@ def divisor_n(work: Working) -> Step:
 def meaning_of_boys(work: Working) -> Step:
     t = work.t
     text = t(
-        "All coefficients of PC1 have one sign: it is size. PC2 sets height against chest and weight: it is shape, "
+        "All coefficients of PC1 have one sign: it is size. PC2 contrasts height with chest and weight: it is shape, "
         "with tall, thin boys at one end. Centimetres and kilograms are mixed here, so other units would give "
         "other components."
     )
@@ -169,7 +169,7 @@ def ranking_weights(work: Working) -> Step:
     weights = pd.DataFrame({t("The book's signs"): plain.weights, t("X6 negated first"): measured})
     caveat = t(
         "Fewer turnover days are better. Our ranking negates such an indicator first, and then points each "
-        "component towards “better”. That reverses PC2 here, but only just: its loadings almost cancel. "
+        "component towards “better”. That reverses PC2, though its loadings sum to almost zero. "
         "Both columns are reasonable, so do not trust small gaps between ranks. "
         "This example has no raw data, so we cannot rank the factories."
     )

@@ -280,7 +280,7 @@ def groups(study: Study, t: Translator) -> list[Block]:
     v_tests = solution.from_scores(found.v_tests * study.result.eigenvalues.iloc[: study.k] ** 0.5, unit_variance=True)
     frame = pd.concat([found.sizes.rename(t("Rows")), centres], axis=1).rename_axis(column)
     meaning = t("The mean scores of each group. The groups do not shape the components.")
-    scale = t("Beyond ±2, a centre lies farther from zero than chance would put it.")
+    scale = t("A v-test beyond ±2 means that the centre differs significantly from zero.")
     return [
         Table(t("Group centres"), frame, format_for(centres), note=meaning),
         Table(t("v-tests of the centres"), v_tests.rename_axis(column), ".2f", note=scale),

@@ -78,7 +78,7 @@ def close_cut(study: Study, t: Translator) -> list[Block]:
     if not cuts_close_pair(result, k):
         return []
     text = t(
-        "The cut falls between PC{k} and PC{next}, whose shares are nearly equal ({last:.1%} and {following:.1%}).",
+        "PC{k} is kept and PC{next} is not, but their shares are nearly equal ({last:.1%} and {following:.1%}).",
         k=k,
         next=k + 1,
         last=result.proportion.iloc[k - 1],

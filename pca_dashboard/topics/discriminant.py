@@ -76,7 +76,7 @@ def finding(study: Study, t: Translator) -> list[Block]:
     facts = {"k": model.k, "name": model.target, "share": share}
     if guess is None:
         lead = t(
-            "Before cross-validation, {k} {k:component fits|components fit} the {name} of {share:.1%} of the rows.",
+            "On the training data, {k} {k:component gives|components give} the right {name} for {share:.1%} of rows.",
             **facts,
         )
         context = ""

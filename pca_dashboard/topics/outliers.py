@@ -238,7 +238,7 @@ def influential(study: Study, t: Translator) -> list[Block]:
             "No single row decides the kept components: leaving out row {row} turns them most, by {angle:.2g}°.",
             **values,
         )
-    notes = [t("Each angle is the largest between the kept components with and without the row, from an exact refit.")]
+    notes = [t("The angle is the most that the kept components turn when the PCA is refitted without the row.")]
     if len(turns) < len(result.values):
         notes.append(
             t(

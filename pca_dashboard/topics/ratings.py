@@ -85,8 +85,8 @@ def reliability(study: Study, t: Translator) -> list[Block]:
         {
             t("Component"): items["component"].map(solution.heading),
             t("Reversed"): np.where(items["reversed"], t("Yes"), ""),
-            t("Correlation with the rest"): items["item_total"],
-            t("Alpha without it"): items["if_dropped"],
+            t("Corrected item-total correlation"): items["item_total"],
+            t("Alpha if item deleted"): items["if_dropped"],
         }
     )
     note = t("Each item counts for the component that it loads most on, and is reversed if that loading is negative.")

@@ -94,7 +94,7 @@ def equation(study: Study, t: Translator) -> list[Block]:
         f"{model.response} = {linear_combination(in_components, model.observed.mean(), MOST_TERMS)}",
     ]
     meaning = t(
-        "The first is in the variables' own units. The second is in PC1′, PC2′ and so on, which are made without "
+        "The first equation is in the original units. The second uses PC1′, PC2′ and so on, which are made without "
         "{name}, and so differ from PC1 and PC2.",
         name=model.response,
     )

@@ -71,7 +71,7 @@ def method(model: Regression | Discriminant, t: Translator) -> str:
 
 def untested(t: Translator) -> Text:
     text = t(
-        "This figure comes from the fitted rows, and with many components even noise fits those well. "
+        "This number comes from the training data, which many components can overfit. "
         "Only cross-validation tells how well new rows are predicted."
     )
     return Text(text, "warning")

@@ -71,7 +71,7 @@ def draw_setting(view: View, seat: Seat) -> None:
         title = t("Homework {number}", number=len(gradebook.homework) + 1)
         title_key = f"title {title}"
         st.text_input(t("Title of the homework"), title, 60, title_key)
-        st.number_input(t("Tries at each question"), 1, 10, 3, key="tries", help=t("A choice among options has one."))
+        st.number_input(t("Tries at each question"), 1, 10, 3, key="tries", help=t("Multiple choice has one try."))
         st.button(
             t("Open the homework"), "open", on_click=attempt("open", seat.as_teacher(open_homework)), type="primary"
         )

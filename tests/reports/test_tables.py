@@ -230,8 +230,8 @@ def reliability():
     owners = Reference(x).loadings[PCS].abs().idxmax(axis=1)
     scales = {name: x.loc[:, owners == name] for name in PCS}
     rests = {item: scales[owners[item]].drop(columns=item) for item in x}
-    items = {"Component": owners, "Alpha without it": {item: alpha(rest) for item, rest in rests.items()}}
-    items["Correlation with the rest"] = {item: rest.sum(axis=1).corr(x[item]) for item, rest in rests.items()}
+    items = {"Component": owners, "Alpha if item deleted": {item: alpha(rest) for item, rest in rests.items()}}
+    items["Corrected item-total correlation"] = {item: rest.sum(axis=1).corr(x[item]) for item, rest in rests.items()}
     return found(study_of(x, k=2, alpha=True), "reliability"), {
         "Reliability of each component's items": F(
             {"Items": owners.value_counts(), "Cronbach's alpha": {name: alpha(scale) for name, scale in scales.items()}}

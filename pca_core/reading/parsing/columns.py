@@ -131,7 +131,7 @@ class Columns:
         if is_odd.any():
             notices.append(
                 Caution(
-                    "The cells on {lines:line|lines} {lines} do not match the columns in number. "
+                    "There are too many or too few cells on {lines:line|lines} {lines}. "
                     "Check that the values are under the right names.",
                     code="ragged_lines",
                     lines=self.body.lines[is_odd].tolist(),

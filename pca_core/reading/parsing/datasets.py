@@ -141,7 +141,7 @@ def _load_labelled(format: str, content: bytes, options: Options, progress: Prog
 
 
 def _are_categories(labels: list[str], level: str | None, uses: int) -> bool:
-    """Many files leave the level at its default, so labels that rate, or that several items share, outweigh it."""
+    """The declared measurement level is often just a default, so rating labels or shared labels override it."""
     is_rating = is_scale(labels) or (uses >= 3 and len(labels) >= 3)
     return not (level == "ordinal" or is_rating or (level == "scale" and len(labels) > 3))
 

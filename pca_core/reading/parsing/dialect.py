@@ -29,11 +29,11 @@ def detect_separator(sample: bytes) -> tuple[str, list[Notice]]:
     if not (scores[best] and rivals):
         return best if scores[best] else ",", []
     doubt = Doubt(
-        "Cells were divided at {best!r}, but the separator {rival!r} fits about as well.",
+        "The separator {best!r} was used, but {rival!r} fits about as well.",
         code="separator",
         best=best,
         rival=rivals[0],
-        cures=[Cure(Message("Divide at {rival!r}", rival=rivals[0]), separator=rivals[0])],
+        cures=[Cure(Message("Use the separator {rival!r}", rival=rivals[0]), separator=rivals[0])],
     )
     return best, [doubt]
 

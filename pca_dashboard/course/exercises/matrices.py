@@ -92,7 +92,7 @@ def two_correlations(draw: Draw, t: Translator) -> Exercise:
                 point=written(x1, x2),
             ),
             (score,),
-            t("Solve (R − λ₁I)u = 0 for a unit vector. Divide each value by its standard deviation, then apply u."),
+            t("Solve (R − λ₁I)u = 0 for a unit vector. Standardize the point, then take the dot product with u."),
             (
                 f"u₁ = ({written(1, sign)}) / √2",
                 f"y₁ = ({x1}/{s1} {'+' if sign > 0 else '−'} {factor(x2)}/{s2}) / √2 ≈ {written(score)}",

@@ -59,7 +59,7 @@ def raw_data(draw: Draw, t: Translator) -> Exercise:
         Question(
             t("Find the PC1 score of {name}. Give X₁ a positive coefficient.", name=table.index[row]),
             (scores[row],),
-            t("Solve (S − λ₁I)u = 0 for a unit vector. Subtract the means from the point, then apply u."),
+            t("Solve (S − λ₁I)u = 0 for a unit vector. Subtract the means, then take the dot product with u."),
             (
                 f"u₁ = ({written(a, b)}) / √{square}",
                 f"y₁ = ({products([a, b], centred[row])}) / √{square} ≈ {written(scores[row])}",

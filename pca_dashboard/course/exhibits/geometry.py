@@ -153,5 +153,5 @@ def round_to_flat(t: Translator) -> list[Part]:
 def parabola(t: Translator) -> list[Part]:
     x = np.linspace(-1, 1, 31)
     scores = fit(np.c_[x, x**2] @ turn(30).T, "covariance").scores().to_numpy()
-    title = t("Correlation {r:z.2f}, yet PC1 fixes PC2", r=fit(scores).correlation.iat[0, 1])
+    title = t("Correlation {r:z.2f}, yet PC1 determines PC2", r=fit(scores).correlation.iat[0, 1])
     return [still(title, plane([Points(scores, TEAL)], ["PC1", "PC2"], 1.2))]

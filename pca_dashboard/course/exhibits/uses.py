@@ -40,11 +40,11 @@ def regression(t: Translator) -> list[Part]:
             Chart(
                 [rows(standardized, TEAL)], Axis(t("Standardized coefficient"), low=-2, high=3.4, zero_line=True), names
             ),
-            _by_count(errors, k, Axis(t("Error on new years"), low=0, high=1.5), t),
+            _by_count(errors, k, Axis(t("Cross-validated error"), low=0, high=1.5), t),
         ]
         readouts = [
             Readout(t("Largest variance inflation"), number(model.remaining_vif.max(), ",.1f"), TEAL),
-            Readout(t("Error on new years"), number(errors[k]), PINK),
+            Readout(t("Cross-validated error"), number(errors[k]), PINK),
         ]
         scenes.append(Scene(panels, str(k), readouts))
     return [Experiment(t("Regression on components"), scenes, Slider(t("Components kept"), start=len(models) - 1))]
@@ -63,10 +63,10 @@ def discrimination(t: Translator) -> list[Part]:
     for k, model in enumerate(models, 1):
         wrong = np.asarray(model.predicted) != np.asarray(model.observed)
         marks = [*_grouped(scores, model.observed), Points(scores[wrong], ALERT, size=2, hollow=True)]
-        up = Axis(t("New wines placed right"), low=0.7, high=1.01, ticks="percent")
+        up = Axis(t("Cross-validated accuracy"), low=0.7, high=1.01, ticks="percent")
         readouts = [
             Readout(t("Wrong among these {n}", n=len(scores)), str(wrong.sum()), ALERT),
-            Readout(t("New wines placed right"), f"{accuracies[k]:.1%}", PINK),
+            Readout(t("Cross-validated accuracy"), f"{accuracies[k]:.1%}", PINK),
         ]
         scenes.append(Scene([plane(marks, ["PC1", "PC2"], 4.8), _by_count(accuracies, k, up, t)], str(k), readouts))
     return [Experiment(t("Three cultivars of wine"), scenes, Slider(t("Components kept")))]
