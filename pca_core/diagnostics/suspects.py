@@ -14,8 +14,9 @@ from pca_core.errors import Caution, Cure, Doubt, Message, Notice
 from pca_core.inputs import Data, Floats
 from pca_core.moments import column_ranges
 
-CODES = np.array([-99999, -9999, -8888, -999.99, -999.9, -999, -888, -99.99, -99.9, -99, 999, 999.9, 9999, 99999])
-SMALL_CODES = (-9, -1)  # these count only if they recur, among values that are all positive
+_LARGE = np.array([888, 999, 999.9, 999.99, 8888, 9999, 32766, 32767, 32768, 99999, 999999, 9999999, 99999999])
+CODES = np.array([*_LARGE, *-_LARGE, -99.99, -99.9, -99, 9.96921e36])  # the last is netCDF's
+SMALL_CODES = (-9, -8, -7, -3, -2, -1)  # these count only if they recur, among values that are all positive
 SCALE_CODES = np.array([*CODES, -98, -97, -88, -77, -66, -9, 66, 77, 88, 97, 98, 99, 777, 888, 997, 998])
 FEWEST_ROWS, TYPICAL_ROWS = 5, 5000
 MOST_BLANKED = 3  # a button blanks only cells that its sentence shows
@@ -51,7 +52,7 @@ def suspect_cells(data: Data) -> pd.DataFrame:
     least, most = column_ranges(values)
     runs, are_items = _scale_runs(some, typical)
     is_far = (np.maximum(most - typical, typical - least) > reach) & (reach > 0)
-    small_codes = [code for code in SMALL_CODES if np.count_nonzero(values[:, least == code] == code) > 1]
+    small_codes = [code for code in SMALL_CODES if np.count_nonzero(values[:, least == code] < 0) > 1]
     worth_a_look = is_far | np.isin(least, [*CODES, *small_codes]) | np.isin(most, CODES)
     worth_a_look[[place for place, (first, last) in runs.items() if least[place] < first or most[place] > last]] = True
     cells = []
@@ -62,8 +63,9 @@ def suspect_cells(data: Data) -> pd.DataFrame:
         is_slip = _slipped(column, low[place], typical[place], high[place]) & is_judged
         is_code = _off_the_scale(column, *runs[place], are_items) if place in runs else _coded(column, is_slip)
         if place not in runs and least[place] in small_codes:
-            others = column[column > least[place]]
-            is_code |= (column == least[place]) & (0 < others.min(initial=np.inf) < others.max(initial=0))
+            is_small_code = np.isin(column, SMALL_CODES)
+            others = column[~is_small_code & ~np.isnan(column)]
+            is_code |= is_small_code & (0 < others.min(initial=np.inf) < others.max(initial=0))
         rows = np.flatnonzero((is_slip | is_code)[result.positions] & ~np.isnan(result.measured[:, place]))
         cells.append(np.column_stack([rows, np.full(len(rows), place), is_code[result.positions[rows]]]))
     rows, columns, are_codes = np.concatenate([np.empty((0, 3), np.intp), *cells]).T

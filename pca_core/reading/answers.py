@@ -7,6 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 from unicodedata import normalize
 
+PLAIN = 4  # the strength of a word with no adverb
 _WORDS = tomllib.loads(files("pca_core.reading").joinpath("answers.toml").read_text(encoding="utf-8"))
 _LADDERS = {
     family: {words: rank for rank, level in enumerate(levels) for words in level.split("|")}
@@ -36,7 +37,7 @@ def _graded(words: str) -> tuple[str, int]:
         return "", 0
     adverbs = [adverb for adverb in _STRENGTHS if words.startswith(adverb) or words.endswith(f" {adverb}")]
     adverb = max(adverbs, key=len, default="")
-    strength, rest = _STRENGTHS.get(adverb, 4), words.replace(adverb, "", 1).strip()
+    strength, rest = _STRENGTHS.get(adverb, PLAIN), words.replace(adverb, "", 1).strip()
     quality = re.sub(_PATTERNS["negation"], "", rest)
     is_negative = quality != rest or quality in _OPPOSITES or adverb.startswith(("not ", "不"))
     quality = re.sub("^(赞同|赞成|认同)$", "同意", _OPPOSITES.get(quality, quality))
@@ -55,7 +56,7 @@ def ranked(answers: tuple[str, ...]) -> tuple[str, dict[str, int]]:
     graded = {answer: _graded(text) for answer, text in words.items()}
     for quality, _ in Counter(quality for quality, _ in graded.values() if quality).most_common(1):
         ranks = {answer: rank for answer, (its, rank) in graded.items() if its in (quality, "")}
-        if any(abs(rank) != 4 for rank in ranks.values()) or quality in ("agree", "同意", "satisfied", "满意"):
+        if any(abs(rank) != PLAIN for rank in ranks.values()) or quality in ("agree", "同意", "satisfied", "满意"):
             readings[quality] = ranks  # but Employed and Unemployed are groups
     return max(readings.items(), key=lambda reading: len(reading[1]))
 

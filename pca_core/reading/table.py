@@ -218,7 +218,7 @@ def _observations(columns: Columns, reading: Reading, notices: list[Notice], opt
         _require_rows(len(columns.body.lines), 2)
     check_size(len(columns.body.lines), len(roles.variables))
     if options.kind != "annotations" and len(roles.variables) < 2:
-        _refuse(columns, roles.variables)
+        _refuse(columns, roles.variables, notices)
     notices += [*roles.notices, *columns.notices(roles.variables)]
     if len(roles.variables) > 1 and not (options.transpose or options.pivot):
         notices += reshape.samples_in_columns(traits)
@@ -240,8 +240,10 @@ def _require_rows(count: int, fewest: int) -> None:
         )
 
 
-def _refuse(columns: Columns, variables: list[int]) -> NoReturn:
+def _refuse(columns: Columns, variables: list[int], notices: list[Notice]) -> NoReturn:
     """Say why there are fewer than two variables."""
+    for scale in (notice for notice in notices if notice.code == "unknown_scale"):
+        raise InputError("{cause} Give each answer a number.", code="no_numbers", cause=scale)
     names = [columns.names[place] for place in variables or columns.numeric]
     if not names:
         raise InputError(

@@ -351,6 +351,74 @@ def test_subtotals_under_any_name_above_or_below_their_rows(step, has_grand_tota
     assert len(cured(content, "totals").table) == 27 + has_grand_total
 
 
+def with_rows(*parts):
+    """Rows of NAMED, and between them pairs of a name and its numbers."""
+    frames = [
+        part if isinstance(part, pd.DataFrame) else pd.DataFrame([{"name": part[0], **part[1]}]) for part in parts
+    ]
+    return csv(pd.concat(frames).round(1))
+
+
+FIRST, SECOND, THIRD = DATA[:7], DATA[7:12], DATA[12:]
+SUMMARIES = {
+    "group means": [NAMED[:7], ("N", FIRST.mean()), NAMED[7:12], ("E", SECOND.mean()), NAMED[12:], ("", THIRD.mean())],
+    "nested": [
+        *(("North", DATA[:12].sum()), ("NW", FIRST.sum()), NAMED[:7], ("NE", SECOND.sum()), NAMED[7:12]),
+        *(("South", THIRD.sum()), NAMED[12:]),
+    ],
+    "regions first": [("全国", DATA.sum()), ("东部", DATA[::2].sum()), ("西部", DATA[1::2].sum()), NAMED],
+    "a footer of unknown words": [NAMED, ("Mean", DATA.mean()), ("LSD (5%)", DATA.std() * 2), ("F", DATA.min())],
+    "a part of a row": [NAMED[:3], ("其中：市区", DATA.iloc[2] / 3), NAMED[3:]],
+    "unused formulas": [NAMED, ("", DATA.min() * 0), ("", DATA.min() * 0)],
+}
+
+
+@pytest.mark.parametrize("kind", SUMMARIES)
+def test_rows_that_sum_up_others_are_a_doubt(kind):
+    data = read_table(with_rows(*SUMMARIES[kind]))
+    np.testing.assert_array_equal(numbers(data), DATA)
+    assert [doubt.code for doubt in doubts(data)] == ["totals"]
+
+
+def test_plain_tables_have_no_subtotals_by_chance():
+    rng = np.random.default_rng(1)
+    for rows, columns in rng.integers((6, 2), (60, 7), (150, 2)):
+        level = rng.lognormal(2, 0.5, (rows, 1))
+        values = (level * rng.lognormal(0, 0.1, (rows, columns))).round(rng.integers(2))
+        assert len(read_table(csv(pd.DataFrame(values).add_prefix("v")), kind="observations").table) == rows
+
+
+def test_a_column_of_totals_and_an_unknown_notation_are_doubts():
+    (doubt,) = doubts(read_table(csv(NAMED.assign(Total=DATA.sum(axis=1).round(1)))))
+    assert doubt.cures[0].options == {"variables": ("a", "b", "c")}
+    assert not doubts(read_table(csv(NAMED.assign(Total=DATA["a"] * DATA["b"]))))
+    (doubt,) = doubts(read_table(csv(NAMED.assign(d=[f"{value} (3.0)" for value in DATA["a"]]))))
+    assert (doubt.code, doubt.values["names"]) == ("unread_numbers", ["d"])
+
+
+def test_powers_of_ten_and_marked_numbers():
+    cells = {"6.2×10^4": 62000, "3.5×10⁻³": 0.0035, "2x10⁵": 2e5, "94·2": 94.2, "7.5†": 7.5, "41.4 ab": 41.4}
+    content = "a,b\n" + "".join(f"{cell},{row * row}.5\n" for row, cell in enumerate(cells))
+    assert read_table(content.encode()).table["a"].tolist() == list(cells.values())
+
+
+def test_what_a_file_declares_about_answers_factors_and_periods(tmp_path):
+    labels = {"q1": {1: "Never", 5: "Always", 6: "Don't know"}}
+    items = ITEMS.astype(float).assign(q1=[6.0, 6.0, *ITEMS["q1"][2:]])
+    pyreadstat.write_sav(items, tmp_path / "a.sav", variable_value_labels=labels)
+    assert read_table(tmp_path / "a.sav").table["q1"].isna().tolist() == [True] * 2 + [False] * 38
+    pyreadstat.write_dta(DATA.assign(m=720.0 + np.arange(24) * 2), tmp_path / "a.dta", variable_format={"m": "%tm"})
+    rdata.write_rds(tmp_path / "a.rds", DATA.assign(m=pd.Categorical(["4", "6", "8"] * 8)))
+    assert read_table(tmp_path / "a.dta").variables == read_table(tmp_path / "a.rds").variables == ("a", "b", "c")
+
+
+def test_a_level_that_nobody_chose_keeps_its_number():
+    words = np.array(["Strongly disagree", "Neutral", "Neutral", "Agree", "Strongly agree"])
+    np.testing.assert_array_equal(
+        numbers(read_table(csv(ITEMS.map(lambda level: words[level - 1])))), ITEMS.replace(2, 3)
+    )
+
+
 @pytest.mark.parametrize("heading", ["Wavenumber (cm-1)", "波长/nm", ""])
 def test_spectra_in_columns_are_named_by_their_axis(heading):
     spectra = pd.DataFrame(RNG.random((40, 5)).round(3), 4000 - 3.5 * np.arange(40), list("PQRST"))

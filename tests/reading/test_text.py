@@ -280,9 +280,9 @@ def test_variables_come_out_without_a_copy():
             "second table seems to start at the column k",
         ),
         ("name,a,b,name,a,b\np,1.5,20,s,3,4\nq,2.5,10,t,5,9\nr,4,35,u,6,1", "at the column name (2)"),
-        ("name,a,b\np,7,5,20,1\nq,2,5,10,9\nr,4,1,35,3", "lines 2, 3 and 4 do not match"),
-        ("a level b\n1.5 >= 5 20\n1.5 >= 5 10\n4 < 5 35", "lines 2, 3 and 4 do not match"),
-        ("name a b c\np 1.5 20 3\nq     10 4\nr 4   35 9\ns 5   5  1", "line 3 do not match"),
+        ("name,a,b\np,7,5,20,1\nq,2,5,10,9\nr,4,1,35,3", "too few cells on lines 2, 3 and 4"),
+        ("a level b\n1.5 >= 5 20\n1.5 >= 5 10\n4 < 5 35", "too few cells on lines 2, 3 and 4"),
+        ("name a b c\np 1.5 20 3\nq     10 4\nr 4   35 9\ns 5   5  1", "too few cells on line 3"),
     ],
 )
 def test_columns_that_may_be_misaligned_are_pointed_out(text, caution):

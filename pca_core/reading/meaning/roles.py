@@ -4,10 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from pca_core.errors import Cure, Doubt, Message, Notice
-from pca_core.reading.meaning.keys import Keys
+from pca_core.reading.meaning import words
+from pca_core.reading.meaning.keys import MOST_TRIED, Keys
 from pca_core.reading.meaning.rules import RULES, Column, Role, Rule
 from pca_core.reading.meaning.traits import Traits
+from pca_core.reading.parsing.columns import Columns
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,31 @@ def assign_roles(traits: Traits) -> Roles:
     aside: dict[int, Role] = {place: rule.role for place, rule in fitting.items() if rule.role != "variable"}
     variables = [place for place in columns.numeric if place not in aside]
     keys, notices = Keys(traits, aside), _notices(columns.names, fitting, variables)
-    if unused := [
-        columns.names[place] for place in columns.textual if place not in (keys.label, keys.time, keys.group)
-    ]:
-        notices.append(Notice("Set aside as text, not variables: {names}.", code="text_columns", names=unused))
+    unused = [place for place in columns.textual if place not in (keys.label, keys.time, keys.group)]
+    if unused:
+        names = [columns.names[place] for place in unused]
+        notices.append(Notice("Set aside as text, not variables: {names}.", code="text_columns", names=names))
+    notices += _unread_numbers(columns, sorted(set(unused) - set(traits.from_a_platform() if unused else ())))
     return Roles(variables, aside, keys, notices)
+
+
+def _unread_numbers(columns: Columns, places: list[int]) -> list[Notice]:
+    """Measurements in a notation that is not known, such as 27.1 (3.0) or 2:35.4, must not pass for words."""
+    top, cells = columns.body.take(np.arange(min(len(columns.body.lines), 50))), {}
+    for place in places[:MOST_TRIED]:
+        texts = top.column(place).drop_nulls()
+        if texts.n_unique() > len(top.lines) / 2 and texts.str.contains(words.UNREAD_NUMBERS).sum() > 0.8 * len(texts):
+            cells[columns.names[place]] = texts[0][:20]
+    if not cells:
+        return []
+    return [
+        Doubt(
+            "{names} {names:is|are} left out, since cells such as “{cell}” cannot be read as one number.",
+            code="unread_numbers",
+            names=[*cells],
+            cell=next(iter(cells.values())),
+        )
+    ]
 
 
 def _fitting_rules(traits: Traits) -> dict[int, Rule]:

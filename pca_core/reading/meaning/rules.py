@@ -87,6 +87,7 @@ RULES = (
     Rule("time", DATES, words.DATE_NAMES, Traits.every, lambda c: c.within(10_000, np.inf)),  # Excel's serials
     Rule("time", DATES, "month|day|quarter|月份?|日|季度", test=lambda c: c.within(1, 31)),
     Rule("id", IDS, among=Traits.index),
+    Rule("category", GROUPS, r"filter \$"),  # SPSS adds it when cases are selected
     Rule("category", GROUPS, words.GROUP_NAMES, test=Column.is_few),
     Rule("id", IDS, words.ID_NAMES),
     # These also name measurements, as NO does nitric oxide, so the numbers must agree.
@@ -104,6 +105,7 @@ RULES = (
     Rule("annotation", PLACES, among=Traits.coordinates, is_doubtful=True),
     Rule("annotation", PLACES, among=Traits.x_and_y, test=Column.is_on_grid, is_doubtful=True),
     Rule("variable", DATES, test=lambda c: c.within(1900, 2030) and c.is_run() and len(c.levels) >= 5),
+    Rule("variable", Message("totals or means of other columns"), among=Traits.row_totals),
     Rule("variable", PLACES, among=Traits.lone_x_and_y),
     Rule(
         "variable", PLACES, "lati?|latitude|longi?|lon|longitude|[经纬]度", Traits.every, lambda c: c.within(-180, 360)
@@ -185,6 +187,7 @@ ROW_RULES = (
     RowRule(words.MEAN, lambda r: r.places == [0]),
     RowRule(f"{words.MEAN}|{words.EXTREME}|{words.SPREAD}", lambda r: r.is_single(start=r.footer)),
     RowRule(f"{words.TOTAL}|{words.MAYBE_TOTAL}", Rows.sum_any, is_doubtful=True),
+    RowRule(words.PARTS, is_doubtful=True),
     RowRule(words.CODES, lambda r: r.places in ([0], [1], [2]) and r.hold_codes(is_named=True), is_doubtful=True),
     RowRule("", lambda r: r.places == [0] and r.hold_codes(), is_doubtful=True),
     RowRule("", Rows.sum_several, is_doubtful=True),

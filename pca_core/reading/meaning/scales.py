@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pca_core.errors import Cure, Doubt, Message, Notice
-from pca_core.reading.answers import is_answer, ranked, wording
+from pca_core.reading.answers import PLAIN, is_answer, ranked, wording
 from pca_core.reading.options import Options, Scale
 from pca_core.reading.parsing.columns import Columns
 from pca_core.reading.parsing.numerals import MARK, NUMBER
@@ -113,6 +113,9 @@ def _worded(answers: Answers) -> dict[int, Mapped]:
             scales.append(own)
     found: dict[int, Mapped] = {}
     for scale in scales:
+        top = max(scale.levels)
+        if top > PLAIN and scale.levels - {0} in ({-top, PLAIN, top}, {-top, -PLAIN, top}):
+            scale.levels |= {-PLAIN, PLAIN}  # beside Agree and Strongly disagree, Disagree was on offer too
         numbers = {rank: float(number) for number, rank in enumerate(sorted(scale.levels), 1)}
         pairs = sorted({(rank, answer) for place in scale.places for answer, rank in ranks[place].items()})
         mapped: Mapped = {answer: numbers[rank] for rank, answer in pairs}

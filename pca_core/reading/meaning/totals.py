@@ -10,14 +10,14 @@ from pca_core.errors import Caution, Cure, Doubt, Message, Notice
 from pca_core.inputs import Floats
 from pca_core.reading.meaning import words
 from pca_core.reading.meaning.rules import ROW_RULES, RowRule, Rows
+from pca_core.reading.meaning.subtotals import subtotals, sums_up_those_above
 from pca_core.reading.parsing.columns import Columns
 from pca_core.reading.parsing.numerals import EMPTY
 
-FOOT_ROWS = 6
+FOOT_ROWS, FEWEST_ROWS = 8, 6
 MOST_COLUMNS = 12  # that are added up
 MOST_LABELS = 40  # from each end that are tried, since trying one may add up whole columns
 END_ROWS = 2000  # at each end of a long table, whose labels are read
-LONGEST_RUN = 500  # of rows with one subtotal
 
 
 def without_summaries(columns: Columns, *, keep: bool) -> tuple[Columns, list[Notice]]:
@@ -26,15 +26,13 @@ def without_summaries(columns: Columns, *, keep: bool) -> tuple[Columns, list[No
     if len(places) < 2 or height < 3:
         return columns, []
     numbers = [columns.body.numbers[:, place] for place in places[:: len(places) // (MOST_COLUMNS + 1) + 1]]
-    subtotals = _subtotals(np.column_stack(numbers)) if height <= END_ROWS else []
     fitting: dict[int, RowRule] = {}
-    if subtotals:  # the grand total is the sum of the other rows alone
-        numbers = [np.where(np.isin(np.arange(height), subtotals), np.nan, column) for column in numbers]
     candidates = _candidates(columns, numbers)
     for rule, (label, candidate) in product(ROW_RULES, candidates):
         if candidate.places[0] not in fitting and re.fullmatch(rule.labels, label) and rule.test(candidate):
             fitting |= dict.fromkeys(candidate.places, rule)
-    rows = sorted({*fitting, *subtotals})
+    unnamed = _unnamed(columns, np.column_stack(numbers), list(fitting)) if height <= END_ROWS else []
+    rows = sorted({*fitting, *unnamed})
     guessed = len(rows) > len(fitting) or any(rule.is_doubtful for rule in fitting.values())
     if not rows or height - len(rows) < 2:
         return columns, []
@@ -48,28 +46,17 @@ def without_summaries(columns: Columns, *, keep: bool) -> tuple[Columns, list[No
     return replace(columns, body=columns.body.take(np.delete(np.arange(height), rows))), [notice]
 
 
-def _subtotals(numbers: Floats) -> list[int]:
-    """Rows that cut the table into runs, each with its sums below it or each with its sums above it."""
-    every = np.arange(len(numbers))
-    for order in (every, every[1:], every[::-1], every[-2::-1]):  # a grand total may stand at either end
-        if sums := _sums_of_runs(np.nan_to_num(numbers[order])):
-            return order[sums].tolist()  # type: ignore[no-any-return]
-    return []
-
-
-def _sums_of_runs(numbers: Floats) -> list[int]:
-    """By chance one row may be the sum of a few others, but not run after run in the same columns."""
-    sums, start, is_summed = list[int](), 0, np.ones(numbers.shape[1], bool)
-    while len(numbers) - start >= 2:
-        run = numbers[start : start + LONGEST_RUN]
-        is_sum = is_summed & (np.abs(run[1:] - run.cumsum(axis=0)[:-1]) < 0.002 * np.abs(run[1:]))
-        ends = np.flatnonzero(is_sum.sum(axis=1) >= max(2, numbers.shape[1] / 3))
-        if not len(ends):
-            break
-        sums.append(start + 1 + int(ends[0]))
-        start, is_summed = sums[-1] + 1, is_sum[ends[0]]
-    are_runs = len(sums) >= 2 and np.median(np.diff([-1, *sums])) > 2  # and not just pairs of equal rows
-    return sums if are_runs and len(numbers) - start <= 2 else []
+def _unnamed(columns: Columns, numbers: Floats, named: list[int]) -> list[int]:
+    """Subtotals, whatever follows a table's own total or mean, and the zeros of formulas in its unused rows."""
+    height = len(numbers)
+    foot = max(height - FOOT_ROWS, 2 * height / 3)
+    end = min((row for row in named if row >= foot and sums_up_those_above(numbers, row)), default=height)
+    if columns.textual:
+        is_used = columns.body.kinds[:end, columns.textual].any(axis=1) | numbers[:end].any(axis=1)
+        end = len(np.trim_zeros(is_used, "b"))
+    tried = [rows for rows in (np.arange(height), np.setdiff1d(np.arange(end), named)) if len(rows) >= FEWEST_ROWS]
+    found = (rows[subtotals(numbers[rows])].tolist() for rows in tried[: 1 + bool(named or end < height)])
+    return [*next(filter(None, found), []), *range(end, height)]
 
 
 def _candidates(columns: Columns, numbers: list[Floats]) -> list[tuple[str, Rows]]:
@@ -79,6 +66,7 @@ def _candidates(columns: Columns, numbers: list[Floats]) -> list[tuple[str, Rows
     means = [row for label, row in foot.items() if re.fullmatch(words.MEAN, label)]
     extremes = [row for label, row in foot.items() if re.fullmatch(words.EXTREME, label)]
     footer = min(means + extremes) if means or len(extremes) == 2 else height
+    footer -= footer < height and footer - 1 in (foot.get("n"), foot.get("count"))
     blanks = [np.flatnonzero(columns.body.kinds[:, place] == EMPTY) for place in columns.textual[:3]]
     unlabelled = {int(rows[0]) for rows in blanks if len(rows) == 1 and height > 3}
     largest = [int(np.argmax(column == np.fmax.reduce(column))) for column in numbers]

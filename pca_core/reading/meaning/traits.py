@@ -89,6 +89,16 @@ class Traits:
         files = set(self._called(words.SAMPLE_FILES)) if self.will_transpose else set()
         return [place for place in self.to_transpose() if place not in files and 2 * len(files) >= self.width]
 
+    def row_totals(self) -> list[int]:
+        """Columns that are called a total or a mean, and hold that of some columns to their left."""
+        some = np.nan_to_num(self.columns.body.numbers[:SAMPLE_ROWS])
+        found = []
+        for place in set(self._called(f"{words.TOTAL}|{words.MEAN}|grand total|总分")).intersection(self.every()):
+            sums = some[:, :place][:, ::-1].cumsum(axis=1)[:, 1:]
+            summaries = np.hstack([sums, sums / np.arange(2, sums.shape[1] + 2)])
+            found += [place] * bool(np.isclose(summaries, some[:, [place]], rtol=0.01).all(axis=0).any())
+        return found
+
     def coordinates(self) -> list[int]:
         return self._both(words.LATITUDE, words.LONGITUDE)
 

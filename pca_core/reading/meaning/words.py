@@ -56,6 +56,7 @@ DATE_CELLS = (
     r"(?i)^(FY ?|Q[1-4] ?)?(1[89]|20)\d\d(年|年度| \[YR\d+\]|[-/ ]?[QHM]?\d\d?([-/]\d\d?)?|年\d\d?月)?$"
     r"|^\d\d?/\d\d?/\d{4}$"
 )
+UNREAD_NUMBERS = r"^\W{0,2}\d+(\.\d+([^.\d].*)?| ?[(\[]\d.*|[:'′分]\d\d?([.:]\d+)?[\"″秒]?)$"
 STEP_NAMES = "wave|round|visit|week|time|time ?point|period|t|期|轮次"
 GROUP_NAMES = (
     r"(.* )?(class|group|grp|cluster|species|cultivar|variety|category|type|label|target|batch)( (no|number|code))?"
@@ -71,12 +72,12 @@ CATEGORY_NAMES = (
 )
 REMARK_NAMES = "(.* )?(comment|suggestion|remark|note)s?( .*)?|.*(建议|意见|备注).*"
 ID_NAMES = (
-    "(.* )?(id|code|zip|zipcode|postcode|fips)|id .*|(row|sample|user|subject|patient)id"
+    "(.* )?(id|code|zip|zipcode|postcode|fips)|id .*|unnamed 0|(row|sample|user|subject|patient)id"
     "|.*(编号|序号|代码|编码|学号|工号|证号|邮编|样[本品]号|[^ -~]id)"
 )
 SERIAL_NAMES = (
     "#|nr|n°|nº|obs|observation|row|case|sample|subject|patient|participant|respondent|student|individu"
-    "|rownames|unnamed 0|样本|样品"
+    "|rownames|样本|样品"
 )
 COVER_SHEETS = "code ?book|(data )?dictionary|legend|meta ?data|read ?me|notes?|.*(说明|字典)"
 
@@ -88,10 +89,11 @@ TOTAL = (
 )
 MAYBE_TOTAL = "total.*|.*total|all.*|overall|world|national|.*(合计|总计|汇总)|全.{1,2}"
 MEAN = "(national|overall|grand|total|sample)?(mean|average|avg)|.{0,3}(平均[值数分]?|均值)|moyenne|mittelwert"
-EXTREME = "min(imum)?|max(imum)?|最[大小]值"
-SPREAD = "sd|std|stdev|stddev|standarddeviation|variance|median|n|count|cv|sem?|range|标准差|方差|中位数"
+EXTREME = "min(imum)?|max(imum)?|最[大小高低][值分]"
+SPREAD = "sd|std(dev)?|stdev|standarddeviation|variance|median|n|count|cv|%?rsd|sem?|range|标准差|方差|中位数|变异系数"
 CODES = (
     "transform(ation)?s?|t?codes?|(series|variable|item|indicator)(id|code)|factors|weights?|direction|units?"
-    "|lo[dq]|mdl|detectionlimit|权重|(指标)?(方向|属性|类型|代码)|单位|检出限"
+    "|pointspossible|满分|lo[dq]|mdl|detectionlimit|权重|(指标)?(方向|属性|类型|代码)|单位|检出限"
 )
-ROW_LABELS = "|".join([SUBTOTAL, TOTAL, MAYBE_TOTAL, MEAN, EXTREME, SPREAD, CODES])
+PARTS = "其中.*|ofwhich.*|.+average|median|中位数"
+ROW_LABELS = "|".join([SUBTOTAL, PARTS, TOTAL, MAYBE_TOTAL, MEAN, EXTREME, SPREAD, CODES])

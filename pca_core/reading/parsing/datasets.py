@@ -1,6 +1,7 @@
 """Files of statistics programs to grids. They declare their columns' names, which count as line 1, and types."""
 
 import json
+import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
@@ -14,10 +15,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from pca_core.errors import InputError, Notice
+from pca_core.errors import Caution, InputError, Notice
 from pca_core.inputs import MAX_CELLS, Reading, check_size
 from pca_core.progress import Progress
-from pca_core.reading.answers import is_scale
+from pca_core.reading.answers import is_answer, is_scale
 from pca_core.reading.options import Options
 from pca_core.reading.parsing import numerals
 from pca_core.reading.parsing.encoding import as_utf8, detect_encoding
@@ -84,7 +85,11 @@ def _load_frame(format: str, frame: pd.DataFrame, options: Options, progress: Pr
             column = (column.cat.codes + 1).where(column.notna())
         columns.append(pl.Series(column.astype(float if column.dtype.kind in "fiu" else "str")))
     names = [""] * has_index + [name if isinstance(name, str) else "" for name in frame.columns]
-    return _as_sheet(columns, names, span, Reading(format, decimal=options.decimal), index=(0,) * has_index)
+    sheet = _as_sheet(columns, names, span, Reading(format, decimal=options.decimal), index=(0,) * has_index)
+    for place, dtype in enumerate(frame.dtypes, has_index):
+        if isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered:  # its levels are names, even 4, 6 and 8
+            sheet.grid.set_words(place, sheet.grid.column(place))
+    return sheet
 
 
 def _load_parquet(content: bytes, options: Options, progress: Progress) -> Sheet:
@@ -124,20 +129,31 @@ def _load_labelled(format: str, content: bytes, options: Options, progress: Prog
     # SPSS cuts text at a count of bytes, which may fall inside a character.
     decoded = {text: text.encode("latin1").decode(encoding, "ignore") for text in texts}
     uses = Counter(tuple(labels.values()) for labels in about.variable_value_labels.values())
+    unanswered: list[str] = []
     for place, column in enumerate(columns):
         labels, level = about.variable_value_labels.get(column.name, {}), about.variable_measure.get(column.name)
         if column.dtype == pl.String:
             columns[place] = column.replace(decoded)
-        elif labels and column.dtype.is_numeric() and set(column.drop_nulls().unique()) <= labels.keys():
-            words = {code: decoded[text] for code, text in labels.items()}
-            if _are_categories(list(words.values()), level, uses[tuple(labels.values())]):
+        elif labels and column.dtype.is_numeric():
+            words, codes = {code: decoded[text] for code, text in labels.items()}, set(column.drop_nulls().unique())
+            if codes <= words.keys() and _are_categories(list(words.values()), level, uses[tuple(labels.values())]):
                 columns[place] = column.replace_strict(words, default=None, return_dtype=pl.String)
+            elif blanks := {code: words[code] for code in codes & words.keys() if not is_answer(words[code])}:
+                columns[place] = column.replace(list(blanks), None)
+                unanswered += blanks.values()
+    if unanswered:
+        said = sorted(set(unanswered))
+        notices.append(Caution("Codes that are labelled {labels} count as missing.", code="no_answer", labels=said))
     labels = [decoded.get(label or "", "") for label in about.column_labels]
     names = [
         label if 0 < len(label) <= LONGEST_LABEL else decoded[name]
         for name, label in zip(about.column_names, labels, strict=True)
     ]
-    return _as_sheet(columns, names, span, Reading(format, encoding=encoding, decimal=options.decimal), notices)
+    forms = map(about.original_variable_types.get, about.column_names)
+    periods = tuple(place for place, form in enumerate(forms) if re.match("%-?t[wmqhy]", form or ""))  # Stata's
+    return _as_sheet(
+        columns, names, span, Reading(format, encoding=encoding, decimal=options.decimal), notices, periods
+    )
 
 
 def _are_categories(labels: list[str], level: str | None, uses: int) -> bool:

@@ -35,7 +35,7 @@ _LIMIT = (
 _FRACTION = r"^([-+]?)(?:(\d+) )?([1-9]\d{0,2})[/⁄]([1-9]\d{0,2})$"
 _CURRENCY = r"(?:(?:US|HK|R)?\p{Sc}|EUR|USD|GBP|CHF|CNY|RMB)"
 _PREFIX = rf"^([-+(]?) ?{_CURRENCY} ?"
-_SUFFIX = rf" ?(?:{_CURRENCY}|[%‰元]|\*+|± ?[\d.,]+ ?[a-hA-H*]*)(\)?)$"
+_SUFFIX = rf" ?(?:{_CURRENCY}|[%‰元]|[*†‡↑↓]+|\[\d+\]|± ?[\d.,]+ ?[a-hA-H*]*)(\)?)$"
 UNIT = (
     r"(?:[kKMGcdmµμun]?(?:[gmlLs]|Wh?|V|Hz|Pa|J|mol)|[kmµμ][ANMS]|[kKMGT]B|[°º][CF]?|[℃℉]|t|ha|h|min|sec"
     r"|pp[mb]|k?cal|lbs?|oz|ft|in|mph|[br]pm|m?bar|mmHg|dB|(?:year|day|hour)s?|[吨亩人个件次台户岁天秒度]"
@@ -134,8 +134,9 @@ def _undecorated(cells: pl.Series) -> pl.Series:
     bare = _plain(cells).str.strip_chars_start("'").str.replace(_PREFIX, "${1}").str.replace(_SUFFIX, "${1}")
     bare = bare.str.replace(r"^\((.+)\)$|^(.*\d)-$|^- (.+)$", "-${1}${2}${3}")
     bare = bare.str.replace(r'^="(.*)"$', "${1}").str.replace(r"(\d)D([-+]\d+)$", "${1}e${2}")  # Excel, Fortran
+    bare = bare.str.replace(r"(\d) ?[×x*] ?10(?:[ ^]([-+]?\d+)|(-\d+))$", "${1}e${2}${3}").str.replace("·", ".")
     bare = bare.str.replace(r" ?万亿$", "e12").str.replace(r" ?亿$", "e8").str.replace(r" ?万$", "e4")
-    return bare.str.replace(r"^(.*\d) [bcdefnprsuz]{1,3}$", "${1}")  # Eurostat's flags, such as p for provisional
+    return bare.str.replace(r"^(.*\d) [abcdefnprsuz]{1,3}$", "${1}")  # Eurostat's flags, or letters of significance
 
 
 def _both_ways(bare: pl.Series) -> tuple[pl.Series, pl.Series]:
