@@ -81,6 +81,8 @@ def test_a_question_that_items_share_is_left_out_where_they_stay_distinct():
     grid = [f"3、请评价学校食堂的情况—{item}" for item in ("口味", "价格")]
     assert translator("zh")("{names}", names=[*grid, "性别"]) == "“3、…口味”“3、…价格”“性别”"
     assert translator("en", "terminal")("{names}", names=grid) == " and ".join(grid)
+    units = ["Dissolved oxygen in water [mg/L]", "Dissolved oxygen in water [%]"]
+    assert translator("en")("{names}", names=units) == " and ".join(units)
     twice = [f"How {asked} is it to you? [{item}]" for asked in ("important", "good") for item in ("Price", "Speed")]
     assert translator("en")("{names}", names=twice[:2]) == "…Price and …Speed"
     assert all(name in translator("en")("{names}", names=twice) for name in twice)

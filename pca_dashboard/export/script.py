@@ -13,6 +13,7 @@ from pca_dashboard.project import File
 from pca_dashboard.study import Study
 from pca_dashboard.summary_file import is_summary
 from pca_dashboard.topics import TOPICS
+from pca_dashboard.topics.new_rows import reading_of
 
 # A pipe on Windows has a code page that cannot hold every name. A notebook's output has no `reconfigure`.
 SETTING_UP = """
@@ -90,8 +91,8 @@ def _loading(study: Study) -> Iterator[str]:
             yield f"import dataclasses\n\ndata = dataclasses.replace(data, label={study.data.label!r})"
         yield f"annotations = pca.read_table({_where(study.project['annotations'], study)}, kind='annotations')"
         yield "data = pca.annotate(data, annotations)"
-    if study.project["new_rows"]:
-        yield f"new_rows = pca.read_table({_where(study.project['new_rows'], study)}, kind='observations')"
+    if file := study.project["new_rows"]:
+        yield f"new_rows = pca.read_table({', '.join([_where(file, study), *_keywords(reading_of(file, study))])})"
 
 
 def _where(source: str | File, study: Study) -> str:

@@ -46,7 +46,7 @@ def _block(block: Block, t: Translator, viewport: Viewport = WHOLE) -> str:
         case SideBySide():
             return f'<div class="pair">{_block(block.left, t, HALF)}{_block(block.right, t, HALF)}</div>'
         case Table():
-            table = block.cut(MOST_ROWS, MOST_COLUMNS, t, t("The Excel report has the whole table."))
+            table = block.cut(MOST_ROWS, MOST_COLUMNS, t, t("The Excel report has more of this table."))
             return _titled("table", table.title, _table(table), table.note)
         case Figure():
             return _figure(block, t, viewport)

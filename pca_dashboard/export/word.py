@@ -127,7 +127,7 @@ class _Writer:
         is_long = result.has_rows and len(names) > MOST_OBSERVATIONS
         is_of_observations = is_long and is_among(names[:FIRST_ROWS], result.labels).all()
         most = MOST_OBSERVATIONS if is_of_observations else MOST_ROWS
-        rest = self.t("The Excel report has the whole table.")
+        rest = self.t("The Excel report has more of this table.")
         return table.cut(most if len(names) <= most else FIRST_ROWS, MOST_COLUMNS, self.t, rest)
 
     def _table(self, table: Table) -> None:

@@ -12,7 +12,7 @@ from pca_dashboard.wording.stems import without_stems
 Measure: TypeAlias = Callable[[str], float]  # the width of a text, as a multiple of its font size
 
 # A line may end after a space or after a Chinese character, but not before closing punctuation.
-PIECES = re.compile(r"[（(]?[\u2e80-\u9fff][，。、；：）)]* *|[^ \u2e80-\u9fff]+ *")
+PIECES = re.compile(r"[（(]?[\u2e80-\u9fff][，。、；：）)]* *|（?[^ （\u2e80-\u9fff]+ *|（ *")
 
 
 def text_width(text: str) -> int:

@@ -17,7 +17,7 @@ from pca_dashboard.figures.kinds import bars, heatmap
 from pca_dashboard.figures.palette import BASIS_COLOURS
 from pca_dashboard.solution import Solution
 from pca_dashboard.study import Study
-from pca_dashboard.topics import components, variables
+from pca_dashboard.topics import components, curves, variables
 from pca_dashboard.topics.topic import Section, Topic
 from pca_dashboard.topics.variables import swamping
 from pca_dashboard.wording import Translator
@@ -78,7 +78,7 @@ def advice(study: Study, t: Translator) -> str:
         return t.sentences(reason, spread)
     if ratio <= ALIKE_SPREADS:
         return t("Either will do: the variables have similar standard deviations, so standardizing changes little.")
-    if all(units):
+    if all(units) or curves.is_ordered(study):
         reason = t(
             "Covariance is justified, as all variables share one unit. "
             "Use correlation if those that vary less should count equally."

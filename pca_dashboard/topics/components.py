@@ -13,6 +13,7 @@ from pca_dashboard.blocks import Block, Figure, Lines, Table, Text, components_n
 from pca_dashboard.figures import kinds
 from pca_dashboard.figures.palette import BASIS_COLOURS
 from pca_dashboard.study import Study
+from pca_dashboard.topics import ratings
 from pca_dashboard.topics.solution import shown, unrotated
 from pca_dashboard.topics.topic import EVERYWHERE, Section, Topic
 from pca_dashboard.topics.variables import swamping
@@ -21,6 +22,7 @@ from pca_dashboard.wording import Translator
 MOST_BARS = 30
 MOST_EQUATIONS = 10
 MANY_COMPONENTS, FAR_FEWER = 8, 2 / 3
+MANY_FACTORS = 5  # for a questionnaire
 QUICK_VARIABLES = 60  # for which parallel analysis takes no time that a reader would notice
 
 
@@ -55,7 +57,9 @@ def fewer(study: Study, t: Translator) -> list[Block]:
     """Advise fewer components. With many weakly related variables, the threshold keeps mostly noise."""
     result, settings = study.result, study.settings
     many = t.hint("So many components are hard to read, and most may be noise.")
-    if not many or settings.k or settings.retention != "cumulative" or study.k < MANY_COMPONENTS:
+    if not many or settings.k or settings.retention != "cumulative" or study.k < MANY_FACTORS:
+        return []
+    if study.k < MANY_COMPONENTS and not ratings.are_ratings(study):
         return []
     sentences, cures = [], []
     is_known = bool(result.n and result.n > result.rank)

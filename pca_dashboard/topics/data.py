@@ -63,13 +63,15 @@ def finding(study: Study, t: Translator) -> list[Block]:
         )
     else:
         roles = with_roles(data, study.settings.preparation)
+        is_turned = study.project.reading.transpose and roles.label == data.table.columns[0]
         lead = t.sentences(
             t(
                 "The table has {n:,} rows, with {p:,} {p:variable|variables} in use.",
                 n=len(data.table),
                 p=len(doubts.variables_in_use(study)),
             ),
-            t("{name} labels the rows.", name=roles.label) if roles.label else "",
+            t("{name} labels the rows.", name=roles.label) if roles.label and not is_turned else "",
+            t("The file's column names label the rows.") if is_turned else "",
             t("{name} gives the time.", name=roles.time) if roles.time else "",
             t("{name} gives the groups.", name=roles.group) if roles.group else "",
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from pca_core.diagnostics.supplementary import NewRows, new_rows
 from pca_core.errors import Message
 from pca_core.reading.options import Options as Reading
 from pca_dashboard.blocks import Block, Table, Text, beside
+from pca_dashboard.content import Content, require
 from pca_dashboard.examples import glossary
 from pca_dashboard.project import Contents, File, Flag, choice, options
 from pca_dashboard.study import Study
@@ -36,6 +38,26 @@ class Options:
 
 def has_new_rows(study: Study) -> bool:
     return has_rows(study) and study.of(Options).new_rows is not None
+
+
+def table_of(file: File, study: Study) -> Observations | Matrix:
+    return study.second_table(file, reading_of(file, study))
+
+
+def reading_of(file: File, study: Study) -> Reading:
+    """Codes and limits mean what they do in the fitted file. Its transposing or pivot applies if that fits."""
+    own = study.project.reading
+    plain = replace(READING, missing_codes=own.missing_codes, below_limit=own.below_limit)
+    shaped = replace(plain, transpose=own.transpose, pivot=own.pivot)
+    return shaped if shaped == plain or study.about_result(_fits, require(file, study.find), shaped) else plain
+
+
+def _fits(result: PCAResult, content: Content, reading: Reading) -> bool:
+    try:
+        rows = content.table(reading)
+    except InputError:
+        return False
+    return isinstance(rows, Observations) and bool(result.variables.isin(rows.table.columns).any())
 
 
 def placed(study: Study, k: int | None = None) -> NewRows:
@@ -88,7 +110,7 @@ def farthest_row(study: Study, t: Translator) -> list[Block]:
 
 
 def _table(study: Study) -> Observations | Matrix:
-    return study.second_table(study.project["new_rows"], READING)
+    return table_of(study.project["new_rows"], study)
 
 
 def _picture(study: Study, t: Translator) -> Block:

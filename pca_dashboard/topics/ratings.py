@@ -40,12 +40,12 @@ class Options:
 
 def is_sorted(study: Study) -> bool:
     chosen = study.of(Options).sort_loadings
-    return _are_ratings(study) if chosen is None else chosen
+    return are_ratings(study) if chosen is None else chosen
 
 
 def wants_alpha(study: Study) -> bool:
     chosen = study.of(Options).alpha
-    return _are_ratings(study) if chosen is None else chosen
+    return are_ratings(study) if chosen is None else chosen
 
 
 def by_main_loading(loadings: pd.DataFrame) -> Positions:
@@ -115,7 +115,7 @@ def _reliability(study: Study) -> ComponentReliability:
     return component_reliability(shown(study).rotation or study.analysis)
 
 
-def _are_ratings(study: Study) -> bool:
+def are_ratings(study: Study) -> bool:
     return not isinstance(study.data, Matrix) and study.about_result(_has_small_whole_numbers)
 
 

@@ -70,7 +70,9 @@ def _choose_axes(view: View, look: Look) -> None:
 
 
 def _columns(view: View) -> list[str]:
-    return list(view.study.result.observations.table.columns[:MOST_OFFERED])
+    """Annotations come first, or thousands of variables would leave them no place."""
+    data = view.study.result.observations
+    return [*data.table.columns.difference(data.variables, sort=False), *data.variables][:MOST_OFFERED]
 
 
 def _choose_colour(view: View) -> None:

@@ -33,7 +33,7 @@ def show_new_rows(view: View) -> None:
     """The whole tab: the file, what to predict, the results, and any one row explained."""
 
     def take(file: File) -> None:
-        view.study.second_table(file, new_rows.READING)
+        new_rows.table_of(file, view.study)
         view.change(new_rows=file)
 
     t, source = view.t, view.visit.project.source

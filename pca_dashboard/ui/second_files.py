@@ -43,7 +43,7 @@ def use_for(file: File, alone: Observations | None, study: Study, is_model: bool
 
 def _as_new_rows(file: File, alone: Observations | None, study: Study, is_model: bool) -> Use | None:
     """A revised file is told by its rows, most of which are known."""
-    fitted, rows = study.result.observations, alone or study.second_table(file, new_rows.READING)
+    fitted, rows = study.result.observations, alone or new_rows.table_of(file, study)
     if not isinstance(rows, Observations) or not study.result.variables.isin(rows.table.columns).all():
         return None
     is_named = bool(fitted.label or fitted.time) and bool(rows.label or rows.time)

@@ -10,6 +10,8 @@ export default function ({ data, setTriggerValue }) {
   tab.latest = data;
   tab.wake = () => setTriggerValue("found", Date.now());
   tab.editedAt = 0;
+  if (tab.uploading) closeMenu(); // only now, since the menu shows how the upload goes
+  tab.uploading = false;
   const kept = JSON.parse(sessionStorage.getItem(KEY));
   if (data.asking && (data.waiting || (kept && kept.session !== data.session))) {
     // A link that was just opened wins over the kept view. A reload, Back or a new connection must not.
@@ -31,8 +33,16 @@ function watchConnection(tab) {
   return tab;
 }
 
+// On a phone the menu would stay open, and cover the page or the file that was chosen from it.
+function closeMenu() {
+  const button = document.querySelector(".stSidebar[data-collapsed=false] [data-testid=stSidebarCollapseButton] button");
+  if (innerWidth < 768) button?.click();
+}
+
 function watchClicks() {
-  const tab = { editedAt: 0, typing: false };
+  const tab = { editedAt: 0, typing: false, uploading: false };
+  addEventListener("click", ({ target }) => target.closest?.("[data-testid=stSidebarNavLink]") && setTimeout(closeMenu), true);
+  addEventListener("change", ({ target }) => (tab.uploading = target.matches(".stSidebar input[type=file]")), true);
   const isSettled = () =>
     performance.now() - tab.editedAt > EDIT_PATIENCE_MS && document.querySelector("[data-test-script-state=notRunning]");
   addEventListener("input", () => (tab.typing = true), true);
@@ -40,10 +50,6 @@ function watchClicks() {
     if (tab.typing) [tab.typing, tab.editedAt] = [false, performance.now()];
   }, true);
   addEventListener("click", async (event) => {
-    // On a phone the menu would stay open, and cover the page that was chosen from it.
-    if (innerWidth < 768 && event.target.closest?.("[data-testid=stSidebarNavLink]")) {
-      setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
-    }
     const button = event.target.closest?.(":is(.stButton, .stFormSubmitButton, .stDownloadButton) button");
     if (!button || !event.isTrusted || button.closest(".st-key-undo, .st-key-redo")) return;
     // The first click of a double click has often changed what the button means.

@@ -6,6 +6,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.live import SMALL, upload
+
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True, "user_agent": "Mobile"}
 
 
@@ -97,3 +99,14 @@ def test_a_page_that_only_grows_taller_starts_no_run(visit, server):
     }""")
     page.wait_for_timeout(1500)
     assert not page.evaluate("window.sent")
+
+
+def test_on_a_phone_the_menu_closes_once_a_page_or_a_file_is_chosen(server, visit):
+    page = visit(server.url, **PHONE)
+    for choose in (page.get_by_test_id("stSidebarNavLink").nth(1).tap, lambda: upload(page, SMALL)):
+        page.get_by_test_id("stExpandSidebarButton").tap()
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "false")
+        choose()
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+    expect(page.locator("header.page")).to_contain_text("mine.csv")

@@ -99,6 +99,18 @@ def test_new_rows_survive_a_switch_and_are_freed_when_removed():
     assert rows() is None
 
 
+def test_new_rows_are_read_as_the_fitted_file_is():
+    rows = STATES.set_index(STATES.columns[0]).select_dtypes("number")
+    visitor = Visitor("biplot").upload(rows.T.to_csv(index_label="Indicator"))
+    visitor.visit.change(transpose=True, missing_codes=(-5,))
+    own = visitor.run().go("biplot").tables["Scores"][1:4]
+    new = rows[1:5].assign(Income=[*rows["Income"][1:4], -5])
+    for content in (new.T.to_csv(index_label="Indicator"), new.to_csv()):
+        table = visitor.open_tab("New rows").upload(content, "new.csv", key="new_rows file").tables["New rows"]
+        assert np.allclose(table[own.columns], own)
+        visitor.click("drop new_rows").run()
+
+
 def test_new_rows_in_the_other_language_or_with_a_column_missing():
     visitor = Visitor("biplot", example="states", lang="zh")
     tab = visitor.tabs[-1]

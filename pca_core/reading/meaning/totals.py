@@ -52,8 +52,8 @@ def _unnamed(columns: Columns, numbers: Floats, named: list[int]) -> list[int]:
     foot = max(height - FOOT_ROWS, 2 * height / 3)
     end = min((row for row in named if row >= foot and sums_up_those_above(numbers, row)), default=height)
     if columns.textual:
-        is_used = columns.body.kinds[:end, columns.textual].any(axis=1) | numbers[:end].any(axis=1)
-        end = len(np.trim_zeros(is_used, "b"))
+        used = np.flatnonzero(columns.body.kinds[:end, columns.textual].any(axis=1) | (numbers[:end] != 0).any(axis=1))
+        end = int(used.max(initial=0)) + 1
     tried = [rows for rows in (np.arange(height), np.setdiff1d(np.arange(end), named)) if len(rows) >= FEWEST_ROWS]
     found = (rows[subtotals(numbers[rows])].tolist() for rows in tried[: 1 + bool(named or end < height)])
     return [*next(filter(None, found), []), *range(end, height)]
