@@ -33,8 +33,8 @@ def test_a_page_that_cannot_apply_says_why():
 def test_slow_cross_validation_waits_to_be_asked(monkeypatch):
     monkeypatch.setattr(validation, "QUICK_VALIDATION", 0)
     visitor = Visitor("regression", example="longley")
-    assert "comes from the fitted rows" in visitor.text
+    assert "comes from the training data" in visitor.text
     assert "Cross-validation" not in visitor.tabs
     assert "Cross-validated error" in visitor.click("regression").open_tab("Cross-validation").figures
     assert "The cross-validated error is" in visitor.choose("k", 3).choose("basis", "covariance").text
-    assert "comes from the fitted rows" in visitor.choose("response", "GNP").text
+    assert "comes from the training data" in visitor.choose("response", "GNP").text

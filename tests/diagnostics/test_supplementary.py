@@ -59,5 +59,5 @@ def test_rows_with_gaps_are_named_and_left_out_or_filled(small):
     dropped, filled = (pca.new_rows(result, new, missing=missing) for missing in ("drop", "mean"))
     assert dropped.scores.index.tolist() == ["X", "Z"] and "row Y is left out" in str(dropped.notices[0])
     assert_allclose(filled.scores, pca.new_rows(result, small[:3].assign(a=[1, 3, 3])).scores)
-    with pytest.raises(pca.InputError, match="usable numbers in c"):
+    with pytest.raises(pca.InputError, match="usable numbers are missing in c"):
         pca.new_rows(result, small.assign(c=np.inf))
