@@ -34,7 +34,7 @@ def _sums_of_runs(numbers: Floats) -> list[int]:
     """By chance one row may be the sum of a few others, but not run after run in the same columns."""
     inner, outer, start = list[int](), list[int](), 0
     is_summed, fewest = np.ones(numbers.shape[1], bool), max(2, numbers.shape[1] / 3)
-    while start < len(numbers):
+    while start < len(numbers) and not _are_pairs(inner):
         run = numbers[start : start + LONGEST_RUN]
         if (_is_sum(run[0], numbers[inner[::-1]].cumsum(axis=0)[1:])[:, is_summed].mean(axis=1) == 1).any():
             outer.append(start)  # the sum of the last few subtotals
@@ -52,7 +52,7 @@ def _sums_of_runs(numbers: Floats) -> list[int]:
 def _means_of_runs(numbers: Floats) -> list[int]:
     """A row is near a mean by chance more often than near a sum, so more of its columns must agree."""
     means, start, rounding = list[int](), 0, MEAN_ROUNDING * numbers.std(axis=0)
-    while len(run := numbers[start : start + LONGEST_RUN]) > 1:
+    while len(run := numbers[start : start + LONGEST_RUN]) > 1 and not _are_pairs(means):
         is_mean = np.abs(run[1:] - run.cumsum(axis=0)[:-1] / np.arange(1, len(run))[:, None]) < rounding
         ends = np.flatnonzero(is_mean.sum(axis=1) >= max(3, 0.8 * numbers.shape[1]))
         if not len(ends):
@@ -60,6 +60,11 @@ def _means_of_runs(numbers: Floats) -> list[int]:
         means.append(start + 1 + int(ends[0]))
         start = means[-1] + 1
     return means if _are_runs(means, len(numbers) - start) else []
+
+
+def _are_pairs(ends: list[int]) -> bool:
+    """In a smooth series each row nearly equals the last, and following it to the end would be slow."""
+    return len(ends) > 8 and ends[-1] < 2.5 * len(ends)
 
 
 def _are_runs(ends: list[int], left_over: int) -> bool:
