@@ -88,7 +88,7 @@ def grid_width(table: Table, zoom: float) -> int:
 
 def _is_grouped(frame: pd.DataFrame) -> bool:
     """Headings such as "Covariance · PC1" take two rows, and half the width."""
-    return all(UNDER in str(name) for name in frame.columns)
+    return frame.shape[1] > 1 and all(UNDER in str(name) for name in frame.columns)
 
 
 def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
