@@ -74,7 +74,9 @@ class Visit:
         """Change some choices, as one step that can be undone."""
         reading = {name: values.pop(name) for name in list(values) if CHOICES[name].group is Reading}
         if values:
+            waiting = None if self.refusal else self.draft  # a click may arrive with a file, or while it is read
             self.move_to(_with_live_requests(self.project, self.project.but(**values)))
+            self.draft = waiting
         if reading:
             draft = self.draft or Draft(self.project.source, self.project.reading)
             wanted = Project(draft.source, draft.reading or Reading()).but(**reading)

@@ -8,6 +8,7 @@ import streamlit as st
 from numpy.testing import assert_allclose
 
 from pca_dashboard.home import HOME
+from pca_dashboard.ui.intake import receive
 from tests.visitor import Visitor
 
 WITH_ID = "id,b,c\n1001,0.2,0.5\n1002,0.1,0.3\n1003,0.4,0.4\n1004,0.3,0.1\n1005,0.6,0.2\n"
@@ -117,3 +118,11 @@ def test_progress_is_shown_on_the_page_since_a_phone_hides_the_sidebar(monkeypat
     app = Visitor().upload("a,b\n1.25,7\n2.5,3\n9.75,4\n").app
     assert "Working…" in app.main.caption.values
     assert "Working…" not in app.sidebar.caption.values
+
+
+def test_a_click_that_arrives_with_a_file_does_not_lose_it():
+    visitor = Visitor()
+    receive(visitor.visit, "mine.csv", b"a,b\n1.25,7\n2.5,3\n9.75,4\n")
+    visitor.visit.change(basis="covariance")
+    project = visitor.run().visit.project
+    assert (str(project.source), project["basis"]) == ("mine.csv", "covariance")
