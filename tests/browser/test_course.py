@@ -44,6 +44,7 @@ def test_a_clicker_moves_through_steps_that_fill_the_projector(visit, server):
     for key, step in [("ArrowRight", 3), ("ArrowDown", 4), ("PageUp", 3)]:
         page.keyboard.press(key)
         expect(progress(page)).to_have_text(f"{step} / 7")
+    page.wait_for_url(lambda url: "step=3" in url)  # the tab keeps its copy a moment after the step is drawn
     page.reload()
     expect(page.get_by_test_id("stAlert")).to_contain_text("You chose C.")
 
