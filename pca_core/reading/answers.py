@@ -27,8 +27,14 @@ def wording(answer: str) -> tuple[str, float | None]:
     return (found[2] or found[3] or "", float(found[1] or found[4])) if found else (text, None)
 
 
+def is_refusal(answer: str) -> bool:
+    """Whether it says "Don't know" or the like."""
+    return bool(re.fullmatch(_PATTERNS["no_answer"], wording(answer)[0]))
+
+
 def is_answer(answer: str) -> bool:
-    return not re.fullmatch(_PATTERNS["no_answer"], wording(answer)[0])
+    """SurveyMonkey writes Response below each question."""
+    return not is_refusal(answer) and wording(answer)[0] != "response"
 
 
 def _graded(words: str) -> tuple[str, int]:

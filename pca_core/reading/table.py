@@ -242,8 +242,8 @@ def _require_rows(count: int, fewest: int) -> None:
 
 def _refuse(columns: Columns, variables: list[int], notices: list[Notice]) -> NoReturn:
     """Say why there are fewer than two variables."""
-    for scale in (notice for notice in notices if notice.code == "unknown_scale"):
-        raise InputError("{cause} Give each answer a number.", code="no_numbers", cause=scale)
+    if scales := [notice for notice in notices if notice.code == "unknown_scale"]:
+        raise InputError("{cause} Give each answer a number.", code="no_numbers", cause=scales[0])
     names = [columns.names[place] for place in variables or columns.numeric]
     if not names:
         raise InputError(

@@ -36,7 +36,7 @@ def _ellipse(points: Floats, *, of_mean: bool) -> Floats:
         ring = unit_circle()[:-1:4]
         rings = [np.column_stack([ring * across, np.full(len(ring), up)]) for up, across in unit_circle()[2:48:4]]
         shell = np.vstack(rings)
-    variances, directions = np.linalg.eigh(np.cov(np.ascontiguousarray(points.T)))
+    variances, directions = np.linalg.eigh(np.cov(points.T))
     radii = np.sqrt(squared_radius * np.maximum(variances, 0))
     return np.asarray(points.mean(axis=0) + shell * radii @ directions.T)
 

@@ -368,6 +368,7 @@ SUMMARIES = {
     ],
     "regions first": [("全国", DATA.sum()), ("东部", DATA[::2].sum()), ("西部", DATA[1::2].sum()), NAMED],
     "a footer of unknown words": [NAMED, ("Mean", DATA.mean()), ("LSD (5%)", DATA.std() * 2), ("F", DATA.min())],
+    "a named mean": [NAMED, ("OECD average", FIRST.mean())],
     "a part of a row": [NAMED[:3], ("其中：市区", DATA.iloc[2] / 3), NAMED[3:]],
     "unused formulas": [NAMED, ("", DATA.min() * 0), ("", DATA.min() * 0)],
 }
@@ -378,6 +379,18 @@ def test_rows_that_sum_up_others_are_a_doubt(kind):
     data = read_table(with_rows(*SUMMARIES[kind]))
     np.testing.assert_array_equal(numbers(data), DATA)
     assert [doubt.code for doubt in doubts(data)] == ["totals"]
+
+
+def test_ratings_and_rows_of_zeros_are_not_summaries():
+    rated = NAMED.assign(grade=["Above average", "Below average", *["Good", "Fair"] * 11])[["name", "grade", *DATA]]
+    noted = pd.concat([DATA, DATA[:2] * 0], ignore_index=True).assign(note=["", "wet", *[""] * 24])
+    assert [len(read_table(csv(table)).table) for table in (rated, noted)] == [24, 26]
+
+
+def test_a_value_that_is_labelled_response_is_kept(tmp_path):
+    table = DATA.assign(effect=[0.0, 1, 2, 3] * 6)
+    pyreadstat.write_sav(table, tmp_path / "a.sav", variable_value_labels={"effect": {0: "None", 3: "Response"}})
+    assert read_table(tmp_path / "a.sav").table["effect"].tolist() == [0, 1, 2, 3] * 6
 
 
 def test_plain_tables_have_no_subtotals_by_chance():

@@ -138,7 +138,7 @@ class Rows:
     def _sum(self, column: Floats, tolerance: float = 0.002) -> bool:
         """Whether they hold the sum of the other rows, to within rounding."""
         value = np.nansum(column[self.places])
-        is_near = abs(column.sum(where=~np.isnan(column)) - 2 * value) < tolerance * abs(value)
+        is_near = abs(np.nansum(column) - 2 * value) < tolerance * abs(value)
         return bool(is_near and np.count_nonzero(np.nan_to_num(column)) > len(self.places) + 2)
 
     def sum_any(self) -> bool:
@@ -188,6 +188,7 @@ ROW_RULES = (
     RowRule(f"{words.MEAN}|{words.EXTREME}|{words.SPREAD}", lambda r: r.is_single(start=r.footer)),
     RowRule(f"{words.TOTAL}|{words.MAYBE_TOTAL}", Rows.sum_any, is_doubtful=True),
     RowRule(words.PARTS, is_doubtful=True),
+    RowRule(f"(?!.*(above|below)){words.NAMED_MEAN}", Rows.is_single, is_doubtful=True),
     RowRule(words.CODES, lambda r: r.places in ([0], [1], [2]) and r.hold_codes(is_named=True), is_doubtful=True),
     RowRule("", lambda r: r.places == [0] and r.hold_codes(), is_doubtful=True),
     RowRule("", Rows.sum_several, is_doubtful=True),

@@ -51,12 +51,19 @@ def _unnamed(columns: Columns, numbers: Floats, named: list[int]) -> list[int]:
     height = len(numbers)
     foot = max(height - FOOT_ROWS, 2 * height / 3)
     end = min((row for row in named if row >= foot and sums_up_those_above(numbers, row)), default=height)
-    if columns.textual:
-        used = np.flatnonzero(columns.body.kinds[:end, columns.textual].any(axis=1) | (numbers[:end] != 0).any(axis=1))
-        end = int(used.max(initial=0)) + 1
+    end = min(end, _used_height(columns))
     tried = [rows for rows in (np.arange(height), np.setdiff1d(np.arange(end), named)) if len(rows) >= FEWEST_ROWS]
     found = (rows[subtotals(numbers[rows])].tolist() for rows in tried[: 1 + bool(named or end < height)])
     return [*next(filter(None, found), []), *range(end, height)]
+
+
+def _used_height(columns: Columns) -> int:
+    """Where all other rows have a name, those at the end with no name and only zeros hold formulas, not data."""
+    body = columns.body
+    is_named = np.asarray(body.kinds[:, columns.textual].any(axis=1))
+    named = int(is_named.sum())
+    are_unused = named and is_named[:named].all() and (body.numbers[named:, columns.numeric] == 0).all()
+    return named if are_unused else len(is_named)
 
 
 def _candidates(columns: Columns, numbers: list[Floats]) -> list[tuple[str, Rows]]:

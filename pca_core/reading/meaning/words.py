@@ -95,5 +95,6 @@ CODES = (
     "transform(ation)?s?|t?codes?|(series|variable|item|indicator)(id|code)|factors|weights?|direction|units?"
     "|pointspossible|满分|lo[dq]|mdl|detectionlimit|权重|(指标)?(方向|属性|类型|代码)|单位|检出限"
 )
-PARTS = "其中.*|ofwhich.*|.+average|median|中位数"
-ROW_LABELS = "|".join([SUBTOTAL, PARTS, TOTAL, MAYBE_TOTAL, MEAN, EXTREME, SPREAD, CODES])
+PARTS = "其中.*|ofwhich.*|median|中位数"
+NAMED_MEAN = ".+average"
+ROW_LABELS = "|".join([SUBTOTAL, PARTS, NAMED_MEAN, TOTAL, MAYBE_TOTAL, MEAN, EXTREME, SPREAD, CODES])

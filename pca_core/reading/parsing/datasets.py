@@ -18,7 +18,7 @@ import polars as pl
 from pca_core.errors import Caution, InputError, Notice
 from pca_core.inputs import MAX_CELLS, Reading, check_size
 from pca_core.progress import Progress
-from pca_core.reading.answers import is_answer, is_scale
+from pca_core.reading.answers import is_refusal, is_scale
 from pca_core.reading.options import Options
 from pca_core.reading.parsing import numerals
 from pca_core.reading.parsing.encoding import as_utf8, detect_encoding
@@ -138,7 +138,7 @@ def _load_labelled(format: str, content: bytes, options: Options, progress: Prog
             words, codes = {code: decoded[text] for code, text in labels.items()}, set(column.drop_nulls().unique())
             if codes <= words.keys() and _are_categories(list(words.values()), level, uses[tuple(labels.values())]):
                 columns[place] = column.replace_strict(words, default=None, return_dtype=pl.String)
-            elif blanks := {code: words[code] for code in codes & words.keys() if not is_answer(words[code])}:
+            elif blanks := {code: words[code] for code in codes & words.keys() if is_refusal(words[code])}:
                 columns[place] = column.replace(list(blanks), None)
                 unanswered += blanks.values()
     if unanswered:

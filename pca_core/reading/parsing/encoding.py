@@ -26,7 +26,8 @@ def detect_encoding(content: Content) -> tuple[str, list[Notice]]:
     found = chardet.detect_all(
         sample, ignore_threshold=True, include_encodings=ENCODINGS + _VARIANTS, compat_names=False
     )
-    best, *others = [each for each in found if each["encoding"] != BIG5] + found[:1]
+    best, *others = [each for each in found if each["encoding"] != BIG5]
+    others += [found[0]] if found[0]["encoding"] == BIG5 else []
     if best["encoding"] is None:
         raise InputError("The file is not a table in a known format. Save it as CSV or xlsx.", code="unknown_format")
     encoding = best["encoding"].removesuffix("-sig").replace("ascii", "utf-8")
