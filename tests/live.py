@@ -18,7 +18,9 @@ SMALL = "name,a,b,c\nA,1000,2,5\nB,2000,1,3\nC,3000,4,4\nD,4000,3,1\nE,5100,6,2\
 
 def upload(page, text, name="mine.csv"):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode() if isinstance(text, str) else text}
-    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+    field = page.get_by_test_id("stSidebar").locator("input[type=file]")
+    field.nth(1).wait_for(state="detached")  # the uploader of the last file stays for a moment beside the new one
+    field.set_input_files(file)
 
 
 def press(page, label):
